@@ -64,6 +64,8 @@ type Pattern struct {
 	Unverified bool
 	// Literal, unless empty, is the only text that the pattern matches.
 	Literal string
+	// SpansText says that a match can only be the whole text, as for ^\d+$.
+	SpansText bool
 	// Program and Anchored are as in an [Engine].
 	Program  string
 	Anchored bool

@@ -205,6 +205,9 @@ func (search *setSearch) advance(st *stream) (start int) {
 // finds none, it returns -1 and -1, and has either moved st.rest.from past last or spent st.budget.
 func (search *setSearch) nextInZone(st *stream, last int) (start, end int) {
 	s, set, from := search.text, search.set, st.rest.from
+	if from == 0 && set.Patterns[st.pattern].SpansText {
+		return 0, len(s) // only a pattern that matches has a stream
+	}
 	if literal := set.Patterns[st.pattern].Literal; literal != "" {
 		if at := strings.Index(Clip(s, last+len(literal))[from:], literal); at >= 0 {
 			return from + at, from + at + len(literal)

@@ -16,6 +16,9 @@ const fewestSharingStarts = 5
 
 // sharesStarts reports whether set.starts can find the starts of st's matches.
 func (search *setSearch) sharesStarts(st *stream) bool {
+	if search.set.Patterns[st.pattern].Anchored {
+		return false
+	}
 	_, isMember := slices.BinarySearch(search.set.starts.members, uint32(st.pattern))
 	return isMember && st.budget >= 0
 }

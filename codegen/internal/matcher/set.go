@@ -69,6 +69,9 @@ func packedLiteral(file *gen.File, set *match.Set, packed *matching.Set) *jen.St
 		if p.Unverified {
 			entry.Add(gen.Field("Unverified", file.Universe("true"))).Op(",")
 		}
+		if p.SpansText {
+			entry.Add(gen.Field("SpansText", file.Universe("true"))).Op(",")
+		}
 		if p.Anchored {
 			entry.Add(gen.Field("Anchored", file.Universe("true"))).Op(",")
 		}

@@ -28,6 +28,7 @@ func PackSet(set *match.Set) *matching.Set {
 		packed.Patterns = append(packed.Patterns, matching.Pattern{
 			Name: member.Label, Unverified: member.Unverified, Source: p.Source, Groups: strings.Join(p.Names, ","),
 			Program: shareCharSets(p.Program.Encode(), packed, charSets), Anchored: p.Root.BeginsWith(pattern.BeginText),
+			SpansText: p.Root.BeginsWith(pattern.BeginText) && p.Root.EndsWith(pattern.EndText),
 		})
 		literal := ""
 		if p.Root.Op == pattern.Literal && len(p.Program) == utf8.RuneCountInString(p.Root.Text)+1 {

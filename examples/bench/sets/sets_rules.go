@@ -26058,454 +26058,454 @@ var validators = &matching.Set{
 	Patterns: []matching.Pattern{
 		// 0: anchored at the start
 		{Source: `^[a-z-]+-[a-z]{1,6}[a-z]{6}$`,
-			Anchored: true, Program: "[45,45,97,122 [97,122 a0 k0 z1 c45 k1 s15 *2,4 k1 *1,6 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [97,122 a0 k0 z1 c45 k1 s15 *2,4 k1 *1,6 a1 m"},
 		// 1: anchored at the start
 		{Source: `^[a-z-]+-\d+-[a-z0-9]{6}-[a-z-]{1,2}(?:\.\d+)?$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57 [48,57,97,122 a0 k0 z1 c45 k1 z4 c45 k2 *1,5 c45 k0 s17 k0 s21 c46 k1 z19 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57 [48,57,97,122 a0 k0 z1 c45 k1 z4 c45 k2 *1,5 c45 k0 s17 k0 s21 c46 k1 z19 a1 m"},
 		// 2: anchored at the start
 		{Source: `^[a-z-]+-\w+\.\d{5,10}$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57,65,90,95,95,97,122 [48,57 a0 k0 z1 c45 k1 z4 c46 k2 *1,4 s22 *2,4 k2 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57,65,90,95,95,97,122 [48,57 a0 k0 z1 c45 k1 z4 c46 k2 *1,4 s22 *2,4 k2 a1 m"},
 		// 3: anchored at the start
 		{Source: `^[a-z-]+/[a-z-]+-[a-z-]+[a-z-]{6}(?:\.\d+)?$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57 a0 k0 z1 c47 k0 z4 c45 k0 z7 k0 *1,5 s19 c46 k1 z17 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57 a0 k0 z1 c47 k0 z4 c45 k0 z7 k0 *1,5 s19 c46 k1 z17 a1 m"},
 		// 4: anchored at the start
 		{Source: `^[a-z-]+/[a-z-]+-[a-z-]{6}:\d{3}$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57 a0 k0 z1 c47 k0 z4 c45 k0 *1,5 c58 k1 k1 k1 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57 a0 k0 z1 c47 k0 z4 c45 k0 *1,5 c58 k1 k1 k1 a1 m"},
 		// 5: anchored at the start
 		{Source: `^[a-z-]+:[a-z-]+/[a-z]{2,8}/\w{2,4}(?:\.\d+)?$`,
-			Anchored: true, Program: "[45,45,97,122 [97,122 [48,57,65,90,95,95,97,122 [48,57 a0 k0 z1 c58 k0 z4 c47 k1 k1 s21 *2,5 k1 c47 k2 k2 s28 k2 s28 k2 s32 c46 k3 z30 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [97,122 [48,57,65,90,95,95,97,122 [48,57 a0 k0 z1 c58 k0 z4 c47 k1 k1 s21 *2,5 k1 c47 k2 k2 s28 k2 s28 k2 s32 c46 k3 z30 a1 m"},
 		// 6: anchored at the start
 		{Source: `^[a-z-]+:\d{2}$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57 a0 k0 z1 c58 k1 k1 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57 a0 k0 z1 c58 k1 k1 a1 m"},
 		// 7: anchored at the start
 		{Source: `^[a-z-]+[ -]?[a-z0-9]+[ -]?[a-z]{3,5}(?:\.\d+)?$`,
-			Anchored: true, Program: "[45,45,97,122 [32,32,45,45 [48,57,97,122 [97,122 [48,57 a0 k0 z1 s5 k1 k2 z5 s9 k1 k3 k3 k3 s16 k3 s16 k3 s20 c46 k4 z18 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [32,32,45,45 [48,57,97,122 [97,122 [48,57 a0 k0 z1 s5 k1 k2 z5 s9 k1 k3 k3 k3 s16 k3 s16 k3 s20 c46 k4 z18 a1 m"},
 		// 8: anchored at the start
 		{Source: `^[a-z-]+[ -]?[a-z0-9]{4}/[a-z0-9]{5,10}/[a-z-]+$`,
-			Anchored: true, Program: "[45,45,97,122 [32,32,45,45 [48,57,97,122 a0 k0 z1 s5 k1 k2 *1,3 c47 k2 *1,4 s25 *2,4 k2 c47 k0 z26 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [32,32,45,45 [48,57,97,122 a0 k0 z1 s5 k1 k2 *1,3 c47 k2 *1,4 s25 *2,4 k2 c47 k0 z26 a1 m"},
 		// 9: anchored at the start
 		{Source: `^[a-z-]+\.[a-z]{5}\.\d{2,6}$`,
-			Anchored: true, Program: "[45,45,97,122 [97,122 [48,57 a0 k0 z1 c46 k1 *1,4 c46 k2 k2 s20 *2,3 k2 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [97,122 [48,57 a0 k0 z1 c46 k1 *1,4 c46 k2 k2 s20 *2,3 k2 a1 m"},
 		// 10: anchored at the start
 		{Source: `^[a-z-]+\.[a-z]{6}(?:\.\d+)?$`,
-			Anchored: true, Program: "[45,45,97,122 [97,122 [48,57 a0 k0 z1 c46 k1 *1,5 s14 c46 k2 z12 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [97,122 [48,57 a0 k0 z1 c46 k1 *1,5 s14 c46 k2 z12 a1 m"},
 		// 11: anchored at the start
 		{Source: `^[a-z-]+\.\d{5,6}(?:\.\d+)?$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57 a0 k0 z1 c46 k1 *1,4 s11 k1 s15 c46 k1 z13 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57 a0 k0 z1 c46 k1 *1,4 s11 k1 s15 c46 k1 z13 a1 m"},
 		// 12: anchored at the start
 		{Source: `^[a-z-]+\.\w{2}[a-z]{2}\.[a-z0-9]{4,6}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57,65,90,95,95,97,122 [97,122 [48,57,97,122 a0 k0 z1 c46 k1 k1 k2 k2 c46 k3 *1,3 s17 k3 s17 k3 s21 c45 k2 s17>19 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57,65,90,95,95,97,122 [97,122 [48,57,97,122 a0 k0 z1 c46 k1 k1 k2 k2 c46 k3 *1,3 s17 k3 s17 k3 s21 c45 k2 s17>19 a1 m"},
 		// 13: anchored at the start
 		{Source: `^[a-z-]+\.\w{5,8}[ -]?[a-z]+\w+$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57,65,90,95,95,97,122 [32,32,45,45 [97,122 a0 k0 z1 c46 k1 *1,4 s15 k1 s15 k1 s15 k1 s17 k2 k3 z17 k1 z19 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57,65,90,95,95,97,122 [32,32,45,45 [97,122 a0 k0 z1 c46 k1 *1,4 s15 k1 s15 k1 s15 k1 s17 k2 k3 z17 k1 z19 a1 m"},
 		// 14: anchored at the start
 		{Source: `^[a-z-]+\d{1,3}$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57 a0 k0 z1 k1 s8 k1 s8 k1 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57 a0 k0 z1 k1 s8 k1 s8 k1 a1 m"},
 		// 15: anchored at the start
 		{Source: `^[a-z-]{1,4}-[a-z-]{4,6}(?:\.\d+)?$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57 a0 k0 s8 k0 s8 k0 s8 k0 c45 k0 *1,3 s17 k0 s17 k0 s21 c46 k1 z19 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57 a0 k0 s8 k0 s8 k0 s8 k0 c45 k0 *1,3 s17 k0 s17 k0 s21 c46 k1 z19 a1 m"},
 		// 16: anchored at the start
 		{Source: `^[a-z-]{1,7}\.\d+:\d{2,3}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57 [97,122 a0 k0 s14 *2,5 k0 c46 k1 z15 c58 k1 k1 s22 k1 s26 c45 k2 s22>24 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57 [97,122 a0 k0 s14 *2,5 k0 c46 k1 z15 c58 k1 k1 s22 k1 s26 c45 k2 s22>24 a1 m"},
 		// 17: anchored at the start
 		{Source: `^[a-z-]{2,3}[a-z-]{3,9}$`,
-			Anchored: true, Program: "[45,45,97,122 a0 k0 k0 s5 k0 *1,3 s20 *2,5 k0 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 a0 k0 k0 s5 k0 *1,3 s20 *2,5 k0 a1 m"},
 		// 18: anchored at the start
 		{Source: `^[a-z-]{2,4}\.\w+$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57,65,90,95,95,97,122 a0 k0 k0 s7 k0 s7 k0 c46 k1 z8 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57,65,90,95,95,97,122 a0 k0 k0 s7 k0 s7 k0 c46 k1 z8 a1 m"},
 		// 19: anchored at the start
 		{Source: `^[a-z-]{2,8}-\w+-\w+-\w+$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57,65,90,95,95,97,122 a0 k0 k0 s15 *2,5 k0 c45 k1 z16 c45 k1 z19 c45 k1 z22 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57,65,90,95,95,97,122 a0 k0 k0 s15 *2,5 k0 c45 k1 z16 c45 k1 z19 c45 k1 z22 a1 m"},
 		// 20: anchored at the start
 		{Source: `^[a-z-]{2}-\w{1,2}-[a-z-]{1,5}-\d{4,8}(?:\.\d+)?$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57,65,90,95,95,97,122 [48,57 a0 k0 k0 c45 k1 s7 k1 c45 k0 s17 *2,3 k0 c45 k2 *1,3 s30 *2,3 k2 s34 c46 k2 z32 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57,65,90,95,95,97,122 [48,57 a0 k0 k0 c45 k1 s7 k1 c45 k0 s17 *2,3 k0 c45 k2 *1,3 s30 *2,3 k2 s34 c46 k2 z32 a1 m"},
 		// 21: anchored at the start
 		{Source: `^[a-z-]{2}[ -]?[a-z-]{4,9}$`,
-			Anchored: true, Program: "[45,45,97,122 [32,32,45,45 a0 k0 k0 s5 k1 k0 *1,3 s19 *2,4 k0 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [32,32,45,45 a0 k0 k0 s5 k1 k0 *1,3 s19 *2,4 k0 a1 m"},
 		// 22: anchored at the start
 		{Source: `^[a-z-]{2}[ -]?[a-z]{3,7}[ -]?\d{5,7}\d{6}(?:\.\d+)?$`,
-			Anchored: true, Program: "[45,45,97,122 [32,32,45,45 [97,122 [48,57 a0 k0 k0 s5 k1 k2 k2 k2 s16 *2,3 k2 s18 k1 k3 *1,4 s27 k3 s27 k3 *1,6 s37 c46 k3 z35 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [32,32,45,45 [97,122 [48,57 a0 k0 k0 s5 k1 k2 k2 k2 s16 *2,3 k2 s18 k1 k3 *1,4 s27 k3 s27 k3 *1,6 s37 c46 k3 z35 a1 m"},
 		// 23: anchored at the start
 		{Source: `^[a-z-]{4}-[a-z0-9]{3,5}/[a-z]+(?:\.\d+)?$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57,97,122 [97,122 [48,57 a0 k0 *1,3 c45 k1 k1 k1 s13 k1 s13 k1 c47 k2 z14 s20 c46 k3 z18 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57,97,122 [97,122 [48,57 a0 k0 *1,3 c45 k1 k1 k1 s13 k1 s13 k1 c47 k2 z14 s20 c46 k3 z18 a1 m"},
 		// 24: anchored at the start
 		{Source: `^[a-z-]{4}/[a-z-]{3,5}:[a-z0-9]{6}[ -]?[a-z]+(?:\.\d+)?$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57,97,122 [32,32,45,45 [97,122 [48,57 a0 k0 *1,3 c47 k0 k0 k0 s13 k0 s13 k0 c58 k1 *1,5 s22 k2 k3 z22 s28 c46 k4 z26 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57,97,122 [32,32,45,45 [97,122 [48,57 a0 k0 *1,3 c47 k0 k0 k0 s13 k0 s13 k0 c58 k1 *1,5 s22 k2 k3 z22 s28 c46 k4 z26 a1 m"},
 		// 25: anchored at the start
 		{Source: `^[a-z-]{4}:[a-z]+-\d{4,5}-\w{2}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[45,45,97,122 [97,122 [48,57 [48,57,65,90,95,95,97,122 a0 k0 *1,3 c58 k1 z6 c45 k2 *1,3 s15 k2 c45 k3 k3 s22 c45 k1 s18>20 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [97,122 [48,57 [48,57,65,90,95,95,97,122 a0 k0 *1,3 c58 k1 z6 c45 k2 *1,3 s15 k2 c45 k3 k3 s22 c45 k1 s18>20 a1 m"},
 		// 26: anchored at the start
 		{Source: `^[a-z-]{4}\.\w{2,8}[a-z-]{3}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57,65,90,95,95,97,122 [97,122 a0 k0 *1,3 c46 k1 k1 s20 *2,5 k1 k0 k0 k0 s27 c45 k2 s23>25 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57,65,90,95,95,97,122 [97,122 a0 k0 *1,3 c46 k1 k1 s20 *2,5 k1 k0 k0 k0 s27 c45 k2 s23>25 a1 m"},
 		// 27: anchored at the start
 		{Source: `^[a-z-]{5,11}\w{2}[ -]?\d+$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57,65,90,95,95,97,122 [32,32,45,45 [48,57 a0 k0 *1,4 s18 *2,5 k0 k1 k1 s22 k2 k3 z22 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57,65,90,95,95,97,122 [32,32,45,45 [48,57 a0 k0 *1,4 s18 *2,5 k0 k1 k1 s22 k2 k3 z22 a1 m"},
 		// 28: anchored at the start
 		{Source: `^[a-z-]{5,7}-\d{5,9}:[a-z]+(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57 [97,122 a0 k0 *1,4 s10 k0 s10 k0 c45 k1 *1,4 s24 *2,3 k1 c58 k2 z25 s31 c45 k2 s27>29 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57 [97,122 a0 k0 *1,4 s10 k0 s10 k0 c45 k1 *1,4 s24 *2,3 k1 c58 k2 z25 s31 c45 k2 s27>29 a1 m"},
 		// 29: anchored at the start
 		{Source: `^[a-z-]{5}/[a-z]{3,5}(?:\.\d+)?$`,
-			Anchored: true, Program: "[45,45,97,122 [97,122 [48,57 a0 k0 *1,4 c47 k1 k1 k1 s14 k1 s14 k1 s18 c46 k2 z16 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [97,122 [48,57 a0 k0 *1,4 c47 k1 k1 k1 s14 k1 s14 k1 s18 c46 k2 z16 a1 m"},
 		// 30: anchored at the start
 		{Source: `^[a-z-]{6}-[a-z-]+$`,
-			Anchored: true, Program: "[45,45,97,122 a0 k0 *1,5 c45 k0 z8 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 a0 k0 *1,5 c45 k0 z8 a1 m"},
 		// 31: anchored at the start
 		{Source: `^[a-z-]{6}-\d{2}(?:\.\d+)?$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57 a0 k0 *1,5 c45 k1 k1 s14 c46 k1 z12 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57 a0 k0 *1,5 c45 k1 k1 s14 c46 k1 z12 a1 m"},
 		// 32: anchored at the start
 		{Source: `^[a-z-]{6}\.\d+[ -]?\d+[ -]?\d{2}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57 [32,32,45,45 [97,122 a0 k0 *1,5 c46 k1 z8 s12 k2 k1 z12 s16 k2 k1 k1 s22 c45 k3 s18>20 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57 [32,32,45,45 [97,122 a0 k0 *1,5 c46 k1 z8 s12 k2 k1 z12 s16 k2 k1 k1 s22 c45 k3 s18>20 a1 m"},
 		// 33: anchored at the start
 		{Source: `^[a-z-]{6}\d+-[a-z-]+[a-z]{5,10}$`,
-			Anchored: true, Program: "[45,45,97,122 [48,57 [97,122 a0 k0 *1,5 k1 z7 c45 k0 z10 k2 *1,4 s27 *2,4 k2 a1 m"},
+			SpansText: true, Anchored: true, Program: "[45,45,97,122 [48,57 [97,122 a0 k0 *1,5 k1 z7 c45 k0 z10 k2 *1,4 s27 *2,4 k2 a1 m"},
 		// 34: anchored at the start
 		{Source: `^[a-z0-9]+-[a-z-]+$`,
-			Anchored: true, Program: "[48,57,97,122 [45,45,97,122 a0 k0 z1 c45 k1 z4 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [45,45,97,122 a0 k0 z1 c45 k1 z4 a1 m"},
 		// 35: anchored at the start
 		{Source: `^[a-z0-9]+-\w{3}[ -]?[a-z0-9]{5,10}/[a-z-]+$`,
-			Anchored: true, Program: "[48,57,97,122 [48,57,65,90,95,95,97,122 [32,32,45,45 [45,45,97,122 a0 k0 z1 c45 k1 k1 k1 s9 k2 k0 *1,4 s24 *2,4 k0 c47 k3 z25 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [48,57,65,90,95,95,97,122 [32,32,45,45 [45,45,97,122 a0 k0 z1 c45 k1 k1 k1 s9 k2 k0 *1,4 s24 *2,4 k0 c47 k3 z25 a1 m"},
 		// 36: anchored at the start
 		{Source: `^[a-z0-9]+-\w{6}[a-z-]+/\d{3,9}(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57,97,122 [48,57,65,90,95,95,97,122 [45,45,97,122 [48,57 a0 k0 z1 c45 k1 *1,5 k2 z10 c47 k3 k3 k3 s28 *2,5 k3 s32 c46 k3 z30 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [48,57,65,90,95,95,97,122 [45,45,97,122 [48,57 a0 k0 z1 c45 k1 *1,5 k2 z10 c47 k3 k3 k3 s28 *2,5 k3 s32 c46 k3 z30 a1 m"},
 		// 37: anchored at the start
 		{Source: `^[a-z0-9]+/[a-z-]+-\d+$`,
-			Anchored: true, Program: "[48,57,97,122 [45,45,97,122 [48,57 a0 k0 z1 c47 k1 z4 c45 k2 z7 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [45,45,97,122 [48,57 a0 k0 z1 c47 k1 z4 c45 k2 z7 a1 m"},
 		// 38: anchored at the start
 		{Source: `^[a-z0-9]+:\d{1,6}$`,
-			Anchored: true, Program: "[48,57,97,122 [48,57 a0 k0 z1 c58 k1 s15 *2,4 k1 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [48,57 a0 k0 z1 c58 k1 s15 *2,4 k1 a1 m"},
 		// 39: anchored at the start
 		{Source: `^[a-z0-9]+[ -]?\w{2}[a-z-]{3,8}[ -]?[a-z]{1,3}$`,
-			Anchored: true, Program: "[48,57,97,122 [32,32,45,45 [48,57,65,90,95,95,97,122 [45,45,97,122 [97,122 a0 k0 z1 s5 k1 k2 k2 k3 k3 k3 s20 *2,4 k3 s22 k1 k4 s27 k4 s27 k4 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [32,32,45,45 [48,57,65,90,95,95,97,122 [45,45,97,122 [97,122 a0 k0 z1 s5 k1 k2 k2 k3 k3 k3 s20 *2,4 k3 s22 k1 k4 s27 k4 s27 k4 a1 m"},
 		// 40: anchored at the start
 		{Source: `^[a-z0-9]+[a-z-]{6}$`,
-			Anchored: true, Program: "[48,57,97,122 [45,45,97,122 a0 k0 z1 k1 *1,5 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [45,45,97,122 a0 k0 z1 k1 *1,5 a1 m"},
 		// 41: anchored at the start
 		{Source: `^[a-z0-9]+[a-z]{4}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57,97,122 [97,122 a0 k0 z1 k1 *1,3 s11 c45 k1 s7>9 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [97,122 a0 k0 z1 k1 *1,3 s11 c45 k1 s7>9 a1 m"},
 		// 42: anchored at the start
 		{Source: `^[a-z0-9]{1,4}-\d+(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57,97,122 [48,57 [97,122 a0 k0 s8 k0 s8 k0 s8 k0 c45 k1 z9 s15 c45 k2 s11>13 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [48,57 [97,122 a0 k0 s8 k0 s8 k0 s8 k0 c45 k1 z9 s15 c45 k2 s11>13 a1 m"},
 		// 43: anchored at the start
 		{Source: `^[a-z0-9]{2,6}[a-z-]{6}-[a-z-]{5}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57,97,122 [45,45,97,122 [97,122 a0 k0 k0 s11 *2,3 k0 k1 *1,5 c45 k1 *1,4 s27 c45 k2 s23>25 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [45,45,97,122 [97,122 a0 k0 k0 s11 *2,3 k0 k1 *1,5 c45 k1 *1,4 s27 c45 k2 s23>25 a1 m"},
 		// 44: anchored at the start
 		{Source: `^[a-z0-9]{2,8}:[a-z]{6}[ -]?\w{1,5}-[a-z]{3}$`,
-			Anchored: true, Program: "[48,57,97,122 [97,122 [32,32,45,45 [48,57,65,90,95,95,97,122 a0 k0 k0 s15 *2,5 k0 c58 k1 *1,5 s24 k2 k3 s33 *2,3 k3 c45 k1 k1 k1 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [97,122 [32,32,45,45 [48,57,65,90,95,95,97,122 a0 k0 k0 s15 *2,5 k0 c58 k1 *1,5 s24 k2 k3 s33 *2,3 k3 c45 k1 k1 k1 a1 m"},
 		// 45: anchored at the start
 		{Source: `^[a-z0-9]{2}/[a-z0-9]{2}(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57,97,122 [48,57 a0 k0 k0 c47 k0 k0 s10 c46 k1 z8 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [48,57 a0 k0 k0 c47 k0 k0 s10 c46 k1 z8 a1 m"},
 		// 46: anchored at the start
 		{Source: `^[a-z0-9]{2}/\w+[ -]?[a-z-]+$`,
-			Anchored: true, Program: "[48,57,97,122 [48,57,65,90,95,95,97,122 [32,32,45,45 [45,45,97,122 a0 k0 k0 c47 k1 z4 s8 k2 k3 z8 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [48,57,65,90,95,95,97,122 [32,32,45,45 [45,45,97,122 a0 k0 k0 c47 k1 z4 s8 k2 k3 z8 a1 m"},
 		// 47: anchored at the start
 		{Source: `^[a-z0-9]{3,5}[a-z0-9]+$`,
-			Anchored: true, Program: "[48,57,97,122 a0 k0 k0 k0 s8 k0 s8 k0 k0 z8 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 a0 k0 k0 k0 s8 k0 s8 k0 k0 z8 a1 m"},
 		// 48: anchored at the start
 		{Source: `^[a-z0-9]{3,7}\.[a-z-]+$`,
-			Anchored: true, Program: "[48,57,97,122 [45,45,97,122 a0 k0 k0 k0 s12 *2,3 k0 c46 k1 z13 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [45,45,97,122 a0 k0 k0 k0 s12 *2,3 k0 c46 k1 z13 a1 m"},
 		// 49: anchored at the start
 		{Source: `^[a-z0-9]{3}-[a-z-]{5}[ -]?[a-z-]+$`,
-			Anchored: true, Program: "[48,57,97,122 [45,45,97,122 [32,32,45,45 a0 k0 k0 k0 c45 k1 *1,4 s12 k2 k1 z12 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [45,45,97,122 [32,32,45,45 a0 k0 k0 k0 c45 k1 *1,4 s12 k2 k1 z12 a1 m"},
 		// 50: anchored at the start
 		{Source: `^[a-z0-9]{3}-\d+:\d{2,6}\.\d{1,6}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57,97,122 [48,57 [97,122 a0 k0 k0 k0 c45 k1 z5 c58 k1 k1 s18 *2,3 k1 c46 k1 s30 *2,4 k1 s34 c45 k2 s30>32 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [48,57 [97,122 a0 k0 k0 k0 c45 k1 z5 c58 k1 k1 s18 *2,3 k1 c46 k1 s30 *2,4 k1 s34 c45 k2 s30>32 a1 m"},
 		// 51: anchored at the start
 		{Source: `^[a-z0-9]{4,7}-\w+(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57,97,122 [48,57,65,90,95,95,97,122 [48,57 a0 k0 *1,3 s11 k0 s11 k0 s11 k0 c45 k1 z12 s18 c46 k2 z16 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [48,57,65,90,95,95,97,122 [48,57 a0 k0 *1,3 s11 k0 s11 k0 s11 k0 c45 k1 z12 s18 c46 k2 z16 a1 m"},
 		// 52: anchored at the start
 		{Source: `^[a-z0-9]{4,7}:\d+/\d+(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57,97,122 [48,57 [97,122 a0 k0 *1,3 s11 k0 s11 k0 s11 k0 c58 k1 z12 c47 k1 z15 s21 c45 k2 s17>19 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [48,57 [97,122 a0 k0 *1,3 s11 k0 s11 k0 s11 k0 c58 k1 z12 c47 k1 z15 s21 c45 k2 s17>19 a1 m"},
 		// 53: anchored at the start
 		{Source: `^[a-z0-9]{4,7}\.\d+\.[a-z0-9]{6}$`,
-			Anchored: true, Program: "[48,57,97,122 [48,57 a0 k0 *1,3 s11 k0 s11 k0 s11 k0 c46 k1 z12 c46 k0 *1,5 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [48,57 a0 k0 *1,3 s11 k0 s11 k0 s11 k0 c46 k1 z12 c46 k0 *1,5 a1 m"},
 		// 54: anchored at the start
 		{Source: `^[a-z0-9]{4,8}:\d{2,4}$`,
-			Anchored: true, Program: "[48,57,97,122 [48,57 a0 k0 *1,3 s13 *2,3 k0 c58 k1 k1 s20 k1 s20 k1 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [48,57 a0 k0 *1,3 s13 *2,3 k0 c58 k1 k1 s20 k1 s20 k1 a1 m"},
 		// 55: anchored at the start
 		{Source: `^[a-z0-9]{4,9}\d+$`,
-			Anchored: true, Program: "[48,57,97,122 [48,57 a0 k0 *1,3 s15 *2,4 k0 k1 z15 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [48,57 a0 k0 *1,3 s15 *2,4 k0 k1 z15 a1 m"},
 		// 56: anchored at the start
 		{Source: `^[a-z0-9]{4}-[a-z]{2}/\d{2}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57,97,122 [97,122 [48,57 a0 k0 *1,3 c45 k1 k1 c47 k2 k2 s15 c45 k1 s11>13 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [97,122 [48,57 a0 k0 *1,3 c45 k1 k1 c47 k2 k2 s15 c45 k1 s11>13 a1 m"},
 		// 57: anchored at the start
 		{Source: `^[a-z0-9]{4}-\d+\.[a-z0-9]{6}(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57,97,122 [48,57 a0 k0 *1,3 c45 k1 z6 c46 k0 *1,5 s19 c46 k1 z17 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [48,57 a0 k0 *1,3 c45 k1 z6 c46 k0 *1,5 s19 c46 k1 z17 a1 m"},
 		// 58: anchored at the start
 		{Source: `^[a-z0-9]{4}-\w{4}$`,
-			Anchored: true, Program: "[48,57,97,122 [48,57,65,90,95,95,97,122 a0 k0 *1,3 c45 k1 *1,3 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [48,57,65,90,95,95,97,122 a0 k0 *1,3 c45 k1 *1,3 a1 m"},
 		// 59: anchored at the start
 		{Source: `^[a-z0-9]{4}:[a-z0-9]+(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57,97,122 [48,57 a0 k0 *1,3 c58 k0 z6 s12 c46 k1 z10 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [48,57 a0 k0 *1,3 c58 k0 z6 s12 c46 k1 z10 a1 m"},
 		// 60: anchored at the start
 		{Source: `^[a-z0-9]{4}\.[a-z]+/[a-z]+(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57,97,122 [97,122 [48,57 a0 k0 *1,3 c46 k1 z6 c47 k1 z9 s15 c46 k2 z13 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [97,122 [48,57 a0 k0 *1,3 c46 k1 z6 c47 k1 z9 s15 c46 k2 z13 a1 m"},
 		// 61: anchored at the start
 		{Source: `^[a-z0-9]{5,7}:\w{4,8}-\w{3}(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57,97,122 [48,57,65,90,95,95,97,122 [48,57 a0 k0 *1,4 s10 k0 s10 k0 c58 k1 *1,3 s23 *2,3 k1 c45 k1 k1 k1 s31 c46 k2 z29 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [48,57,65,90,95,95,97,122 [48,57 a0 k0 *1,4 s10 k0 s10 k0 c58 k1 *1,3 s23 *2,3 k1 c45 k1 k1 k1 s31 c46 k2 z29 a1 m"},
 		// 62: anchored at the start
 		{Source: `^[a-z0-9]{5,7}\.[a-z-]+(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57,97,122 [45,45,97,122 [97,122 a0 k0 *1,4 s10 k0 s10 k0 c46 k1 z11 s17 c45 k2 s13>15 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [45,45,97,122 [97,122 a0 k0 *1,4 s10 k0 s10 k0 c46 k1 z11 s17 c45 k2 s13>15 a1 m"},
 		// 63: anchored at the start
 		{Source: `^[a-z0-9]{6}:\d{4,5}(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57,97,122 [48,57 a0 k0 *1,5 c58 k1 *1,3 s14 k1 s18 c46 k1 z16 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [48,57 a0 k0 *1,5 c58 k1 *1,3 s14 k1 s18 c46 k1 z16 a1 m"},
 		// 64: anchored at the start
 		{Source: `^[a-z0-9]{6}:\w{3}\.[a-z]+-\w{3,8}(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57,97,122 [48,57,65,90,95,95,97,122 [97,122 [48,57 a0 k0 *1,5 c58 k1 k1 k1 c46 k2 z12 c45 k1 k1 k1 s28 *2,4 k1 s32 c46 k3 z30 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,97,122 [48,57,65,90,95,95,97,122 [97,122 [48,57 a0 k0 *1,5 c58 k1 k1 k1 c46 k2 z12 c45 k1 k1 k1 s28 *2,4 k1 s32 c46 k3 z30 a1 m"},
 		// 65: anchored at the start
 		{Source: `^[a-z]+-[a-z-]+-[a-z]{3,6}\.\d{1,2}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[97,122 [45,45,97,122 [48,57 a0 k0 z1 c45 k1 z4 c45 k0 k0 k0 s16 k0 s16 k0 s16 k0 c46 k2 s20 k2 s24 c45 k0 s20>22 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [45,45,97,122 [48,57 a0 k0 z1 c45 k1 z4 c45 k0 k0 k0 s16 k0 s16 k0 s16 k0 c46 k2 s20 k2 s24 c45 k0 s20>22 a1 m"},
 		// 66: anchored at the start
 		{Source: `^[a-z]+-[a-z-]{6}\.\w{5}/[a-z-]{3,5}$`,
-			Anchored: true, Program: "[97,122 [45,45,97,122 [48,57,65,90,95,95,97,122 a0 k0 z1 c45 k1 *1,5 c46 k2 *1,4 c47 k1 k1 k1 s24 k1 s24 k1 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [45,45,97,122 [48,57,65,90,95,95,97,122 a0 k0 z1 c45 k1 *1,5 c46 k2 *1,4 c47 k1 k1 k1 s24 k1 s24 k1 a1 m"},
 		// 67: anchored at the start
 		{Source: `^[a-z]+-[a-z0-9]{4,7}/[a-z-]+-\d{3,4}$`,
-			Anchored: true, Program: "[97,122 [48,57,97,122 [45,45,97,122 [48,57 a0 k0 z1 c45 k1 *1,3 s14 k1 s14 k1 s14 k1 c47 k2 z15 c45 k3 k3 k3 s23 k3 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [48,57,97,122 [45,45,97,122 [48,57 a0 k0 z1 c45 k1 *1,3 s14 k1 s14 k1 s14 k1 c47 k2 z15 c45 k3 k3 k3 s23 k3 a1 m"},
 		// 68: anchored at the start
 		{Source: `^[a-z]+-\w{3}[a-z-]{6}-[a-z]{5}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[97,122 [48,57,65,90,95,95,97,122 [45,45,97,122 a0 k0 z1 c45 k1 k1 k1 k2 *1,5 c45 k0 *1,4 s23 c45 k0 s19>21 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [48,57,65,90,95,95,97,122 [45,45,97,122 a0 k0 z1 c45 k1 k1 k1 k2 *1,5 c45 k0 *1,4 s23 c45 k0 s19>21 a1 m"},
 		// 69: anchored at the start
 		{Source: `^[a-z]+/[a-z0-9]+$`,
-			Anchored: true, Program: "[97,122 [48,57,97,122 a0 k0 z1 c47 k1 z4 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [48,57,97,122 a0 k0 z1 c47 k1 z4 a1 m"},
 		// 70: anchored at the start
 		{Source: `^[a-z]+:[a-z-]{4,8}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[97,122 [45,45,97,122 a0 k0 z1 c58 k1 *1,3 s16 *2,3 k1 s20 c45 k0 s16>18 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [45,45,97,122 a0 k0 z1 c58 k1 *1,3 s16 *2,3 k1 s20 c45 k0 s16>18 a1 m"},
 		// 71: anchored at the start
 		{Source: `^[a-z]+[ -]?[a-z]{3}-[a-z-]{5}$`,
-			Anchored: true, Program: "[97,122 [32,32,45,45 [45,45,97,122 a0 k0 z1 s5 k1 k0 k0 k0 c45 k2 *1,4 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [32,32,45,45 [45,45,97,122 a0 k0 z1 s5 k1 k0 k0 k0 c45 k2 *1,4 a1 m"},
 		// 72: anchored at the start
 		{Source: `^[a-z]+\.[a-z-]+-\d{5}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[97,122 [45,45,97,122 [48,57 a0 k0 z1 c46 k1 z4 c45 k2 *1,4 s16 c45 k0 s12>14 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [45,45,97,122 [48,57 a0 k0 z1 c46 k1 z4 c45 k2 *1,4 s16 c45 k0 s12>14 a1 m"},
 		// 73: anchored at the start
 		{Source: `^[a-z]+\d+(?:\.\d+)?$`,
-			Anchored: true, Program: "[97,122 [48,57 a0 k0 z1 k1 z3 s9 c46 k1 z7 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [48,57 a0 k0 z1 k1 z3 s9 c46 k1 z7 a1 m"},
 		// 74: anchored at the start
 		{Source: `^[a-z]{1,3}\d{4}-[a-z-]{6}/[a-z]{5}(?:\.\d+)?$`,
-			Anchored: true, Program: "[97,122 [48,57 [45,45,97,122 a0 k0 s6 k0 s6 k0 k1 *1,3 c45 k2 *1,5 c47 k0 *1,4 s27 c46 k1 z25 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [48,57 [45,45,97,122 a0 k0 s6 k0 s6 k0 k1 *1,3 c45 k2 *1,5 c47 k0 *1,4 s27 c46 k1 z25 a1 m"},
 		// 75: anchored at the start
 		{Source: `^[a-z]{1,4}/[a-z0-9]+:\w+$`,
-			Anchored: true, Program: "[97,122 [48,57,97,122 [48,57,65,90,95,95,97,122 a0 k0 s8 k0 s8 k0 s8 k0 c47 k1 z9 c58 k2 z12 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [48,57,97,122 [48,57,65,90,95,95,97,122 a0 k0 s8 k0 s8 k0 s8 k0 c47 k1 z9 c58 k2 z12 a1 m"},
 		// 76: anchored at the start
 		{Source: `^[a-z]{1,4}\.\w{3}:[a-z0-9]+(?:\.\d+)?$`,
-			Anchored: true, Program: "[97,122 [48,57,65,90,95,95,97,122 [48,57,97,122 [48,57 a0 k0 s8 k0 s8 k0 s8 k0 c46 k1 k1 k1 c58 k2 z13 s19 c46 k3 z17 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [48,57,65,90,95,95,97,122 [48,57,97,122 [48,57 a0 k0 s8 k0 s8 k0 s8 k0 c46 k1 k1 k1 c58 k2 z13 s19 c46 k3 z17 a1 m"},
 		// 77: anchored at the start
 		{Source: `^[a-z]{1,6}[ -]?\d+\.[a-z-]{5,6}$`,
-			Anchored: true, Program: "[97,122 [32,32,45,45 [48,57 [45,45,97,122 a0 k0 s12 *2,4 k0 s14 k1 k2 z14 c46 k3 *1,4 s24 k3 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [32,32,45,45 [48,57 [45,45,97,122 a0 k0 s12 *2,4 k0 s14 k1 k2 z14 c46 k3 *1,4 s24 k3 a1 m"},
 		// 78: anchored at the start
 		{Source: `^[a-z]{2,3}[ -]?[a-z-]+[ -]?[a-z-]+\.\w{5,6}$`,
-			Anchored: true, Program: "[97,122 [32,32,45,45 [45,45,97,122 [48,57,65,90,95,95,97,122 a0 k0 k0 s5 k0 s7 k1 k2 z7 s11 k1 k2 z11 c46 k3 *1,4 s21 k3 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [32,32,45,45 [45,45,97,122 [48,57,65,90,95,95,97,122 a0 k0 k0 s5 k0 s7 k1 k2 z7 s11 k1 k2 z11 c46 k3 *1,4 s21 k3 a1 m"},
 		// 79: anchored at the start
 		{Source: `^[a-z]{2,7}-\d+(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[97,122 [48,57 a0 k0 k0 s13 *2,4 k0 c45 k1 z14 s20 c45 k0 s16>18 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [48,57 a0 k0 k0 s13 *2,4 k0 c45 k1 z14 s20 c45 k0 s16>18 a1 m"},
 		// 80: anchored at the start
 		{Source: `^[a-z]{2,8}:\w{3,4}-[a-z-]{2}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[97,122 [48,57,65,90,95,95,97,122 [45,45,97,122 a0 k0 k0 s15 *2,5 k0 c58 k1 k1 k1 s21 k1 c45 k2 k2 s28 c45 k0 s24>26 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [48,57,65,90,95,95,97,122 [45,45,97,122 a0 k0 k0 s15 *2,5 k0 c58 k1 k1 k1 s21 k1 c45 k2 k2 s28 c45 k0 s24>26 a1 m"},
 		// 81: anchored at the start
 		{Source: `^[a-z]{2}\d{2,7}-\d{3}:[a-z]{4}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[97,122 [48,57 a0 k0 k0 k1 k1 s15 *2,4 k1 c45 k1 k1 k1 c58 k0 *1,3 s28 c45 k0 s24>26 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [48,57 a0 k0 k0 k1 k1 s15 *2,4 k1 c45 k1 k1 k1 c58 k0 *1,3 s28 c45 k0 s24>26 a1 m"},
 		// 82: anchored at the start
 		{Source: `^[a-z]{3}:[a-z-]+\d{1,5}:[a-z0-9]+$`,
-			Anchored: true, Program: "[97,122 [45,45,97,122 [48,57 [48,57,97,122 a0 k0 k0 k0 c58 k1 z5 k2 s16 *2,3 k2 c58 k3 z17 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [45,45,97,122 [48,57 [48,57,97,122 a0 k0 k0 k0 c58 k1 z5 k2 s16 *2,3 k2 c58 k3 z17 a1 m"},
 		// 83: anchored at the start
 		{Source: `^[a-z]{3}:[a-z-]{6}\.\w{4}$`,
-			Anchored: true, Program: "[97,122 [45,45,97,122 [48,57,65,90,95,95,97,122 a0 k0 k0 k0 c58 k1 *1,5 c46 k2 *1,3 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [45,45,97,122 [48,57,65,90,95,95,97,122 a0 k0 k0 k0 c58 k1 *1,5 c46 k2 *1,3 a1 m"},
 		// 84: anchored at the start
 		{Source: `^[a-z]{3}\w+[ -]?[a-z0-9]+-\w{4}(?:\.\d+)?$`,
-			Anchored: true, Program: "[97,122 [48,57,65,90,95,95,97,122 [32,32,45,45 [48,57,97,122 [48,57 a0 k0 k0 k0 k1 z4 s8 k2 k3 z8 c45 k1 *1,3 s19 c46 k4 z17 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [48,57,65,90,95,95,97,122 [32,32,45,45 [48,57,97,122 [48,57 a0 k0 k0 k0 k1 z4 s8 k2 k3 z8 c45 k1 *1,3 s19 c46 k4 z17 a1 m"},
 		// 85: anchored at the start
 		{Source: `^[a-z]{4,8}\.\w+$`,
-			Anchored: true, Program: "[97,122 [48,57,65,90,95,95,97,122 a0 k0 *1,3 s13 *2,3 k0 c46 k1 z14 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [48,57,65,90,95,95,97,122 a0 k0 *1,3 s13 *2,3 k0 c46 k1 z14 a1 m"},
 		// 86: anchored at the start
 		{Source: `^[a-z]{4,9}-[a-z]{4,7}\w{5,9}/\d+$`,
-			Anchored: true, Program: "[97,122 [48,57,65,90,95,95,97,122 [48,57 a0 k0 *1,3 s15 *2,4 k0 c45 k0 *1,3 s26 k0 s26 k0 s26 k0 k1 *1,4 s39 *2,3 k1 c47 k2 z40 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [48,57,65,90,95,95,97,122 [48,57 a0 k0 *1,3 s15 *2,4 k0 c45 k0 *1,3 s26 k0 s26 k0 s26 k0 k1 *1,4 s39 *2,3 k1 c47 k2 z40 a1 m"},
 		// 87: anchored at the start
 		{Source: `^[a-z]{4}-[a-z-]+-\w{4,9}-[a-z]{3}$`,
-			Anchored: true, Program: "[97,122 [45,45,97,122 [48,57,65,90,95,95,97,122 a0 k0 *1,3 c45 k1 z6 c45 k2 *1,3 s23 *2,4 k2 c45 k0 k0 k0 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [45,45,97,122 [48,57,65,90,95,95,97,122 a0 k0 *1,3 c45 k1 z6 c45 k2 *1,3 s23 *2,4 k2 c45 k0 k0 k0 a1 m"},
 		// 88: anchored at the start
 		{Source: `^[a-z]{4}-[a-z0-9]{2,3}$`,
-			Anchored: true, Program: "[97,122 [48,57,97,122 a0 k0 *1,3 c45 k1 k1 s10 k1 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [48,57,97,122 a0 k0 *1,3 c45 k1 k1 s10 k1 a1 m"},
 		// 89: anchored at the start
 		{Source: `^[a-z]{5}/[a-z0-9]{4,6}-\w{5}[a-z0-9]{5}$`,
-			Anchored: true, Program: "[97,122 [48,57,97,122 [48,57,65,90,95,95,97,122 a0 k0 *1,4 c47 k1 *1,3 s15 k1 s15 k1 c45 k2 *1,4 k1 *1,4 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [48,57,97,122 [48,57,65,90,95,95,97,122 a0 k0 *1,4 c47 k1 *1,3 s15 k1 s15 k1 c45 k2 *1,4 k1 *1,4 a1 m"},
 		// 90: anchored at the start
 		{Source: `^[a-z]{5}/\d{5}[a-z0-9]+(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[97,122 [48,57 [48,57,97,122 a0 k0 *1,4 c47 k1 *1,4 k2 z12 s18 c45 k0 s14>16 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [48,57 [48,57,97,122 a0 k0 *1,4 c47 k1 *1,4 k2 z12 s18 c45 k0 s14>16 a1 m"},
 		// 91: anchored at the start
 		{Source: `^[a-z]{6}[a-z]{5,6}[ -]?[a-z0-9]{2,6}\.[a-z0-9]{3,5}$`,
-			Anchored: true, Program: "[97,122 [32,32,45,45 [48,57,97,122 a0 k0 *1,10 s14 k0 s16 k1 k2 k2 s26 *2,3 k2 c46 k2 k2 k2 s34 k2 s34 k2 a1 m"},
+			SpansText: true, Anchored: true, Program: "[97,122 [32,32,45,45 [48,57,97,122 a0 k0 *1,10 s14 k0 s16 k1 k2 k2 s26 *2,3 k2 c46 k2 k2 k2 s34 k2 s34 k2 a1 m"},
 		// 92: anchored at the start
 		{Source: `^\d+-[a-z0-9]{5}$`,
-			Anchored: true, Program: "[48,57 [48,57,97,122 a0 k0 z1 c45 k1 *1,4 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [48,57,97,122 a0 k0 z1 c45 k1 *1,4 a1 m"},
 		// 93: anchored at the start
 		{Source: `^\d+-[a-z]{3}$`,
-			Anchored: true, Program: "[48,57 [97,122 a0 k0 z1 c45 k1 k1 k1 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [97,122 a0 k0 z1 c45 k1 k1 k1 a1 m"},
 		// 94: anchored at the start
 		{Source: `^\d+-\w+$`,
-			Anchored: true, Program: "[48,57 [48,57,65,90,95,95,97,122 a0 k0 z1 c45 k1 z4 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [48,57,65,90,95,95,97,122 a0 k0 z1 c45 k1 z4 a1 m"},
 		// 95: anchored at the start
 		{Source: `^\d+-\w{4,6}$`,
-			Anchored: true, Program: "[48,57 [48,57,65,90,95,95,97,122 a0 k0 z1 c45 k1 *1,3 s12 k1 s12 k1 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [48,57,65,90,95,95,97,122 a0 k0 z1 c45 k1 *1,3 s12 k1 s12 k1 a1 m"},
 		// 96: anchored at the start
 		{Source: `^\d+/\d+/[a-z]+/[a-z]{3,4}$`,
-			Anchored: true, Program: "[48,57 [97,122 a0 k0 z1 c47 k0 z4 c47 k1 z7 c47 k1 k1 k1 s15 k1 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [97,122 a0 k0 z1 c47 k0 z4 c47 k1 z7 c47 k1 k1 k1 s15 k1 a1 m"},
 		// 97: anchored at the start
 		{Source: `^\d+:[a-z0-9]+-[a-z-]+-\w+(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57 [48,57,97,122 [45,45,97,122 [48,57,65,90,95,95,97,122 [97,122 a0 k0 z1 c58 k1 z4 c45 k2 z7 c45 k3 z10 s16 c45 k4 s12>14 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [48,57,97,122 [45,45,97,122 [48,57,65,90,95,95,97,122 [97,122 a0 k0 z1 c58 k1 z4 c45 k2 z7 c45 k3 z10 s16 c45 k4 s12>14 a1 m"},
 		// 98: anchored at the start
 		{Source: `^\d+[ -]?[a-z-]+-\w{4}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57 [32,32,45,45 [45,45,97,122 [48,57,65,90,95,95,97,122 [97,122 a0 k0 z1 s5 k1 k2 z5 c45 k3 *1,3 s16 c45 k4 s12>14 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [32,32,45,45 [45,45,97,122 [48,57,65,90,95,95,97,122 [97,122 a0 k0 z1 s5 k1 k2 z5 c45 k3 *1,3 s16 c45 k4 s12>14 a1 m"},
 		// 99: anchored at the start
 		{Source: `^\d+[ -]?[a-z-]+\d{1,6}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57 [32,32,45,45 [45,45,97,122 [97,122 a0 k0 z1 s5 k1 k2 z5 k0 s18 *2,4 k0 s22 c45 k3 s18>20 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [32,32,45,45 [45,45,97,122 [97,122 a0 k0 z1 s5 k1 k2 z5 k0 s18 *2,4 k0 s22 c45 k3 s18>20 a1 m"},
 		// 100: anchored at the start
 		{Source: `^\d+[ -]?[a-z0-9]+/\w{3}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57 [32,32,45,45 [48,57,97,122 [48,57,65,90,95,95,97,122 [97,122 a0 k0 z1 s5 k1 k2 z5 c47 k3 k3 k3 s15 c45 k4 s11>13 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [32,32,45,45 [48,57,97,122 [48,57,65,90,95,95,97,122 [97,122 a0 k0 z1 s5 k1 k2 z5 c47 k3 k3 k3 s15 c45 k4 s11>13 a1 m"},
 		// 101: anchored at the start
 		{Source: `^\d+[a-z-]+-\w{4}[ -]?[a-z]{3}$`,
-			Anchored: true, Program: "[48,57 [45,45,97,122 [48,57,65,90,95,95,97,122 [32,32,45,45 [97,122 a0 k0 z1 k1 z3 c45 k2 *1,3 s12 k3 k4 k4 k4 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [45,45,97,122 [48,57,65,90,95,95,97,122 [32,32,45,45 [97,122 a0 k0 z1 k1 z3 c45 k2 *1,3 s12 k3 k4 k4 k4 a1 m"},
 		// 102: anchored at the start
 		{Source: `^\d{1,2}[ -]?\d+[ -]?\w+(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57 [32,32,45,45 [48,57,65,90,95,95,97,122 a0 k0 s4 k0 s6 k1 k0 z6 s10 k1 k2 z10 s16 c46 k0 z14 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [32,32,45,45 [48,57,65,90,95,95,97,122 a0 k0 s4 k0 s6 k1 k0 z6 s10 k1 k2 z10 s16 c46 k0 z14 a1 m"},
 		// 103: anchored at the start
 		{Source: `^\d{1,5}\d+-\d{6}[ -]?\d+(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57 [32,32,45,45 a0 k0 s10 *2,3 k0 k0 z10 c45 k0 *1,5 s21 k1 k0 z21 s27 c46 k0 z25 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [32,32,45,45 a0 k0 s10 *2,3 k0 k0 z10 c45 k0 *1,5 s21 k1 k0 z21 s27 c46 k0 z25 a1 m"},
 		// 104: anchored at the start
 		{Source: `^\d{2,3}\.[a-z0-9]{2}:\w{3,8}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57 [48,57,97,122 [48,57,65,90,95,95,97,122 [97,122 a0 k0 k0 s5 k0 c46 k1 k1 c58 k2 k2 k2 s22 *2,4 k2 s26 c45 k3 s22>24 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [48,57,97,122 [48,57,65,90,95,95,97,122 [97,122 a0 k0 k0 s5 k0 c46 k1 k1 c58 k2 k2 k2 s22 *2,4 k2 s26 c45 k3 s22>24 a1 m"},
 		// 105: anchored at the start
 		{Source: `^\d{2}-[a-z-]{5}-\d{4,5}-\d+(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57 [45,45,97,122 [97,122 a0 k0 k0 c45 k1 *1,4 c45 k0 *1,3 s16 k0 c45 k0 z17 s23 c45 k2 s19>21 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [45,45,97,122 [97,122 a0 k0 k0 c45 k1 *1,4 c45 k0 *1,3 s16 k0 c45 k0 z17 s23 c45 k2 s19>21 a1 m"},
 		// 106: anchored at the start
 		{Source: `^\d{2}\.[a-z-]+$`,
-			Anchored: true, Program: "[48,57 [45,45,97,122 a0 k0 k0 c46 k1 z4 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [45,45,97,122 a0 k0 k0 c46 k1 z4 a1 m"},
 		// 107: anchored at the start
 		{Source: `^\d{2}\.\d{2}$`,
-			Anchored: true, Program: "[48,57 a0 k0 k0 c46 k0 k0 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 a0 k0 k0 c46 k0 k0 a1 m"},
 		// 108: anchored at the start
 		{Source: `^\d{2}\w{6}-[a-z]{5}$`,
-			Anchored: true, Program: "[48,57 [48,57,65,90,95,95,97,122 [97,122 a0 k0 k0 k1 *1,5 c45 k2 *1,4 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [48,57,65,90,95,95,97,122 [97,122 a0 k0 k0 k1 *1,5 c45 k2 *1,4 a1 m"},
 		// 109: anchored at the start
 		{Source: `^\d{3,6}\.\d+[ -]?[a-z0-9]{2}\.[a-z0-9]{2}(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57 [32,32,45,45 [48,57,97,122 a0 k0 k0 k0 s10 k0 s10 k0 s10 k0 c46 k0 z11 s15 k1 k2 k2 c46 k2 k2 s24 c46 k0 z22 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [32,32,45,45 [48,57,97,122 a0 k0 k0 k0 s10 k0 s10 k0 s10 k0 c46 k0 z11 s15 k1 k2 k2 c46 k2 k2 s24 c46 k0 z22 a1 m"},
 		// 110: anchored at the start
 		{Source: `^\d{3}[ -]?\d{2,5}/[a-z]{2}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57 [32,32,45,45 [97,122 a0 k0 k0 k0 s6 k1 k0 k0 s14 k0 s14 k0 s14 k0 c47 k2 k2 s21 c45 k2 s17>19 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [32,32,45,45 [97,122 a0 k0 k0 k0 s6 k1 k0 k0 s14 k0 s14 k0 s14 k0 c47 k2 k2 s21 c45 k2 s17>19 a1 m"},
 		// 111: anchored at the start
 		{Source: `^\d{4,7}-\d{5,10}(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57 a0 k0 *1,3 s11 k0 s11 k0 s11 k0 c45 k0 *1,4 s27 *2,4 k0 s31 c46 k0 z29 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 a0 k0 *1,3 s11 k0 s11 k0 s11 k0 c45 k0 *1,4 s27 *2,4 k0 s31 c46 k0 z29 a1 m"},
 		// 112: anchored at the start
 		{Source: `^\d{4,7}\d{6}\.[a-z]+/[a-z0-9]{1,7}$`,
-			Anchored: true, Program: "[48,57 [97,122 [48,57,97,122 a0 k0 *1,3 s11 k0 s11 k0 s11 k0 *1,6 c46 k1 z18 c47 k2 s34 *2,5 k2 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [97,122 [48,57,97,122 a0 k0 *1,3 s11 k0 s11 k0 s11 k0 *1,6 c46 k1 z18 c47 k2 s34 *2,5 k2 a1 m"},
 		// 113: anchored at the start
 		{Source: `^\d{4,9}\.[a-z]{4,6}-\d{3,4}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57 [97,122 a0 k0 *1,3 s15 *2,4 k0 c46 k1 *1,3 s24 k1 s24 k1 c45 k0 k0 k0 s30 k0 s34 c45 k1 s30>32 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [97,122 a0 k0 *1,3 s15 *2,4 k0 c46 k1 *1,3 s24 k1 s24 k1 c45 k0 k0 k0 s30 k0 s34 c45 k1 s30>32 a1 m"},
 		// 114: anchored at the start
 		{Source: `^\d{4}-[a-z]+(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57 [97,122 a0 k0 *1,3 c45 k1 z6 s12 c46 k0 z10 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [97,122 a0 k0 *1,3 c45 k1 z6 s12 c46 k0 z10 a1 m"},
 		// 115: anchored at the start
 		{Source: `^\d{4}-[a-z]{6}[a-z0-9]{5,6}$`,
-			Anchored: true, Program: "[48,57 [97,122 [48,57,97,122 a0 k0 *1,3 c45 k1 *1,5 k2 *1,4 s19 k2 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [97,122 [48,57,97,122 a0 k0 *1,3 c45 k1 *1,5 k2 *1,4 s19 k2 a1 m"},
 		// 116: anchored at the start
 		{Source: `^\d{4}-\d{2,4}:[a-z]{5,7}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57 [97,122 a0 k0 *1,3 c45 k0 k0 s12 k0 s12 k0 c58 k1 *1,4 s22 k1 s22 k1 s26 c45 k1 s22>24 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [97,122 a0 k0 *1,3 c45 k0 k0 s12 k0 s12 k0 c58 k1 *1,4 s22 k1 s22 k1 s26 c45 k1 s22>24 a1 m"},
 		// 117: anchored at the start
 		{Source: `^\d{4}/[a-z]{6}[a-z0-9]+$`,
-			Anchored: true, Program: "[48,57 [97,122 [48,57,97,122 a0 k0 *1,3 c47 k1 *1,5 k2 z12 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [97,122 [48,57,97,122 a0 k0 *1,3 c47 k1 *1,5 k2 z12 a1 m"},
 		// 118: anchored at the start
 		{Source: `^\d{4}:[a-z]{6}(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57 [97,122 a0 k0 *1,3 c58 k1 *1,5 s16 c46 k0 z14 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [97,122 a0 k0 *1,3 c58 k1 *1,5 s16 c46 k0 z14 a1 m"},
 		// 119: anchored at the start
 		{Source: `^\d{5,10}:\w+$`,
-			Anchored: true, Program: "[48,57 [48,57,65,90,95,95,97,122 a0 k0 *1,4 s16 *2,4 k0 c58 k1 z17 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [48,57,65,90,95,95,97,122 a0 k0 *1,4 s16 *2,4 k0 c58 k1 z17 a1 m"},
 		// 120: anchored at the start
 		{Source: `^\d{5,10}[ -]?[a-z]+/[a-z0-9]+\.[a-z]{2}$`,
-			Anchored: true, Program: "[48,57 [32,32,45,45 [97,122 [48,57,97,122 a0 k0 *1,4 s16 *2,4 k0 s18 k1 k2 z18 c47 k3 z21 c46 k2 k2 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [32,32,45,45 [97,122 [48,57,97,122 a0 k0 *1,4 s16 *2,4 k0 s18 k1 k2 z18 c47 k3 z21 c46 k2 k2 a1 m"},
 		// 121: anchored at the start
 		{Source: `^\d{5}[a-z-]{2}\.\d+/[a-z]+$`,
-			Anchored: true, Program: "[48,57 [45,45,97,122 [97,122 a0 k0 *1,4 k1 k1 c46 k0 z9 c47 k2 z12 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [45,45,97,122 [97,122 a0 k0 *1,4 k1 k1 c46 k0 z9 c47 k2 z12 a1 m"},
 		// 122: anchored at the start
 		{Source: `^\d{5}\.[a-z-]{6}\d+:\w{1,6}$`,
-			Anchored: true, Program: "[48,57 [45,45,97,122 [48,57,65,90,95,95,97,122 a0 k0 *1,4 c46 k1 *1,5 k0 z13 c58 k2 s27 *2,4 k2 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [45,45,97,122 [48,57,65,90,95,95,97,122 a0 k0 *1,4 c46 k1 *1,5 k0 z13 c58 k2 s27 *2,4 k2 a1 m"},
 		// 123: anchored at the start
 		{Source: `^\d{6}/[a-z]+[ -]?\d{5}(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57 [97,122 [32,32,45,45 a0 k0 *1,5 c47 k1 z8 s12 k2 k0 *1,4 s21 c46 k0 z19 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [97,122 [32,32,45,45 a0 k0 *1,5 c47 k1 z8 s12 k2 k0 *1,4 s21 c46 k0 z19 a1 m"},
 		// 124: anchored at the start
 		{Source: `^\d{6}/\d+\.\w+$`,
-			Anchored: true, Program: "[48,57 [48,57,65,90,95,95,97,122 a0 k0 *1,5 c47 k0 z8 c46 k1 z11 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57 [48,57,65,90,95,95,97,122 a0 k0 *1,5 c47 k0 z8 c46 k1 z11 a1 m"},
 		// 125: anchored at the start
 		{Source: `^\w+-[a-z-]{2}-\d+/\w{4,9}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [45,45,97,122 [48,57 [97,122 a0 k0 z1 c45 k1 k1 c45 k2 z7 c47 k0 *1,3 s24 *2,4 k0 s28 c45 k3 s24>26 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [45,45,97,122 [48,57 [97,122 a0 k0 z1 c45 k1 k1 c45 k2 z7 c47 k0 *1,3 s24 *2,4 k0 s28 c45 k3 s24>26 a1 m"},
 		// 126: anchored at the start
 		{Source: `^\w+-[a-z0-9]{5}$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57,97,122 a0 k0 z1 c45 k1 *1,4 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57,97,122 a0 k0 z1 c45 k1 *1,4 a1 m"},
 		// 127: anchored at the start
 		{Source: `^\w+-\w{2}(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57 a0 k0 z1 c45 k0 k0 s10 c46 k1 z8 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57 a0 k0 z1 c45 k0 k0 s10 c46 k1 z8 a1 m"},
 		// 128: anchored at the start
 		{Source: `^\w+-\w{5,8}(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57 a0 k0 z1 c45 k0 *1,4 s15 k0 s15 k0 s15 k0 s19 c46 k1 z17 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57 a0 k0 z1 c45 k0 *1,4 s15 k0 s15 k0 s15 k0 s19 c46 k1 z17 a1 m"},
 		// 129: anchored at the start
 		{Source: `^\w+/[a-z-]{6}:[a-z0-9]{3,6}-[a-z]{1,7}$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [45,45,97,122 [48,57,97,122 [97,122 a0 k0 z1 c47 k1 *1,5 c58 k2 k2 k2 s20 k2 s20 k2 s20 k2 c45 k3 s34 *2,5 k3 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [45,45,97,122 [48,57,97,122 [97,122 a0 k0 z1 c47 k1 *1,5 c58 k2 k2 k2 s20 k2 s20 k2 s20 k2 c45 k3 s34 *2,5 k3 a1 m"},
 		// 130: anchored at the start
 		{Source: `^\w+:\d+(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57 a0 k0 z1 c58 k1 z4 s10 c46 k1 z8 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57 a0 k0 z1 c58 k1 z4 s10 c46 k1 z8 a1 m"},
 		// 131: anchored at the start
 		{Source: `^\w+\.[a-z0-9]+-[a-z0-9]{5}[ -]?\w+(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57,97,122 [32,32,45,45 [48,57 a0 k0 z1 c46 k1 z4 c45 k1 *1,4 s14 k2 k0 z14 s20 c46 k3 z18 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57,97,122 [32,32,45,45 [48,57 a0 k0 z1 c46 k1 z4 c45 k1 *1,4 s14 k2 k0 z14 s20 c46 k3 z18 a1 m"},
 		// 132: anchored at the start
 		{Source: `^\w{2,3}/[a-z-]{6}-[a-z-]{3,7}[ -]?[a-z0-9]+$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [45,45,97,122 [32,32,45,45 [48,57,97,122 a0 k0 k0 s5 k0 c47 k1 *1,5 c45 k1 k1 k1 s24 *2,3 k1 s26 k2 k3 z26 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [45,45,97,122 [32,32,45,45 [48,57,97,122 a0 k0 k0 s5 k0 c47 k1 *1,5 c45 k1 k1 k1 s24 *2,3 k1 s26 k2 k3 z26 a1 m"},
 		// 133: anchored at the start
 		{Source: `^\w{2,7}-\d{2,6}$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57 a0 k0 k0 s13 *2,4 k0 c45 k1 k1 s24 *2,3 k1 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57 a0 k0 k0 s13 *2,4 k0 c45 k1 k1 s24 *2,3 k1 a1 m"},
 		// 134: anchored at the start
 		{Source: `^\w{2}[a-z-]+$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [45,45,97,122 a0 k0 k0 k1 z3 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [45,45,97,122 a0 k0 k0 k1 z3 a1 m"},
 		// 135: anchored at the start
 		{Source: `^\w{3,6}\.\w{2}:[a-z-]{2}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [45,45,97,122 [97,122 a0 k0 k0 k0 s10 k0 s10 k0 s10 k0 c46 k0 k0 c58 k1 k1 s20 c45 k2 s16>18 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [45,45,97,122 [97,122 a0 k0 k0 k0 s10 k0 s10 k0 s10 k0 c46 k0 k0 c58 k1 k1 s20 c45 k2 s16>18 a1 m"},
 		// 136: anchored at the start
 		{Source: `^\w{3,7}[ -]?\d{5}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [32,32,45,45 [48,57 [97,122 a0 k0 k0 k0 s12 *2,3 k0 s14 k1 k2 *1,4 s23 c45 k3 s19>21 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [32,32,45,45 [48,57 [97,122 a0 k0 k0 k0 s12 *2,3 k0 s14 k1 k2 *1,4 s23 c45 k3 s19>21 a1 m"},
 		// 137: anchored at the start
 		{Source: `^\w{3}-[a-z-]{4,7}/\w{3,9}[a-z]{2,7}$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [45,45,97,122 [97,122 a0 k0 k0 k0 c45 k1 *1,3 s15 k1 s15 k1 s15 k1 c47 k0 k0 k0 s31 *2,5 k0 k2 k2 s43 *2,4 k2 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [45,45,97,122 [97,122 a0 k0 k0 k0 c45 k1 *1,3 s15 k1 s15 k1 s15 k1 c47 k0 k0 k0 s31 *2,5 k0 k2 k2 s43 *2,4 k2 a1 m"},
 		// 138: anchored at the start
 		{Source: `^\w{3}[ -]?\d{3}-\w{4}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [32,32,45,45 [48,57 [97,122 a0 k0 k0 k0 s6 k1 k2 k2 k2 c45 k0 *1,3 s18 c45 k3 s14>16 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [32,32,45,45 [48,57 [97,122 a0 k0 k0 k0 s6 k1 k2 k2 k2 c45 k0 *1,3 s18 c45 k3 s14>16 a1 m"},
 		// 139: anchored at the start
 		{Source: `^\w{4,10}-\d+\.\d{5,7}$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57 a0 k0 *1,3 s17 *2,5 k0 c45 k1 z18 c46 k1 *1,4 s30 k1 s30 k1 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57 a0 k0 *1,3 s17 *2,5 k0 c45 k1 z18 c46 k1 *1,4 s30 k1 s30 k1 a1 m"},
 		// 140: anchored at the start
 		{Source: `^\w{4,5}-[a-z]{5}:[a-z]{3,8}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [97,122 a0 k0 *1,3 s7 k0 c45 k1 *1,4 c58 k1 k1 k1 s27 *2,4 k1 s31 c45 k1 s27>29 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [97,122 a0 k0 *1,3 s7 k0 c45 k1 *1,4 c58 k1 k1 k1 s27 *2,4 k1 s31 c45 k1 s27>29 a1 m"},
 		// 141: anchored at the start
 		{Source: `^\w{4}:\d+-[a-z-]+[ -]?[a-z]+(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57 [45,45,97,122 [32,32,45,45 [97,122 a0 k0 *1,3 c58 k1 z6 c45 k2 z9 s13 k3 k4 z13 s19 c45 k4 s15>17 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57 [45,45,97,122 [32,32,45,45 [97,122 a0 k0 *1,3 c58 k1 z6 c45 k2 z9 s13 k3 k4 z13 s19 c45 k4 s15>17 a1 m"},
 		// 142: anchored at the start
 		{Source: `^\w{5,10}\.[a-z-]{3}/[a-z0-9]+$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [45,45,97,122 [48,57,97,122 a0 k0 *1,4 s16 *2,4 k0 c46 k1 k1 k1 c47 k2 z21 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [45,45,97,122 [48,57,97,122 a0 k0 *1,4 s16 *2,4 k0 c46 k1 k1 k1 c47 k2 z21 a1 m"},
 		// 143: anchored at the start
 		{Source: `^\w{5,9}/\d{3,4}-\w{3}-[a-z-]{4}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57 [45,45,97,122 [97,122 a0 k0 *1,4 s14 *2,3 k0 c47 k1 k1 k1 s20 k1 c45 k0 k0 k0 c45 k2 *1,3 s33 c45 k3 s29>31 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57 [45,45,97,122 [97,122 a0 k0 *1,4 s14 *2,3 k0 c47 k1 k1 k1 s20 k1 c45 k0 k0 k0 c45 k2 *1,3 s33 c45 k3 s29>31 a1 m"},
 		// 144: anchored at the start
 		{Source: `^\w{5}/[a-z]{2,7}-\w{2,6}/\d{2,6}(?:-[a-z]+)*$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [97,122 [48,57 a0 k0 *1,4 c47 k1 k1 s19 *2,4 k1 c45 k0 k0 s30 *2,3 k0 c47 k2 k2 s41 *2,3 k2 s45 c45 k1 s41>43 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [97,122 [48,57 a0 k0 *1,4 c47 k1 k1 s19 *2,4 k1 c45 k0 k0 s30 *2,3 k0 c47 k2 k2 s41 *2,3 k2 s45 c45 k1 s41>43 a1 m"},
 		// 145: anchored at the start
 		{Source: `^\w{5}\d{6}/\w+$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57 a0 k0 *1,4 k1 *1,5 c47 k0 z13 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57 a0 k0 *1,4 k1 *1,5 c47 k0 z13 a1 m"},
 		// 146: anchored at the start
 		{Source: `^\w{6}-\d{4}\.[a-z-]{2}/[a-z0-9]+$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57 [45,45,97,122 [48,57,97,122 a0 k0 *1,5 c45 k1 *1,3 c46 k2 k2 c47 k3 z16 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57 [45,45,97,122 [48,57,97,122 a0 k0 *1,5 c45 k1 *1,3 c46 k2 k2 c47 k3 z16 a1 m"},
 		// 147: anchored at the start
 		{Source: `^\w{6}/[a-z0-9]+[ -]?[a-z0-9]+-[a-z]{5,7}(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57,97,122 [32,32,45,45 [97,122 [48,57 a0 k0 *1,5 c47 k1 z8 s12 k2 k1 z12 c45 k3 *1,4 s24 k3 s24 k3 s28 c46 k4 z26 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [48,57,97,122 [32,32,45,45 [97,122 [48,57 a0 k0 *1,5 c47 k1 z8 s12 k2 k1 z12 c45 k3 *1,4 s24 k3 s24 k3 s28 c46 k4 z26 a1 m"},
 		// 148: anchored at the start
 		{Source: `^\w{6}:[a-z]{1,2}(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [97,122 [48,57 a0 k0 *1,5 c58 k1 s11 k1 s15 c46 k2 z13 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [97,122 [48,57 a0 k0 *1,5 c58 k1 s11 k1 s15 c46 k2 z13 a1 m"},
 		// 149: anchored at the start
 		{Source: `^\w{6}\w{2}[ -]?[a-z0-9]+:[a-z0-9]{2}(?:\.\d+)?$`,
-			Anchored: true, Program: "[48,57,65,90,95,95,97,122 [32,32,45,45 [48,57,97,122 [48,57 a0 k0 *1,7 s11 k1 k2 z11 c58 k2 k2 s20 c46 k3 z18 a1 m"},
+			SpansText: true, Anchored: true, Program: "[48,57,65,90,95,95,97,122 [32,32,45,45 [48,57,97,122 [48,57 a0 k0 *1,7 s11 k1 k2 z11 c58 k2 k2 s20 c46 k3 z18 a1 m"},
 	},
 	Starting: []uint32{
 		0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27,
