@@ -122,6 +122,9 @@ func readFlags(key string, v *value) (letters string, ok bool) {
 // the key that the `flags` clause names, or else outer, the flags of the enclosing tables. It
 // reports an error for any other key that seems to hold flags, unless the clause is flags "".
 func (r *reader) flagsOf(entry *value, outer string) string {
+	if r.Flags != nil && *r.Flags != "" {
+		r.refuseRepeated(entry, *r.Flags)
+	}
 	for i, key := range entry.keys {
 		isNamed := r.Flags != nil && *r.Flags == key
 		if !isNamed && (r.Flags != nil && *r.Flags == "" || key == r.Label || !isFlagsKey(key)) {

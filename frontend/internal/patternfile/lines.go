@@ -56,6 +56,9 @@ func (r *reader) checkLine(line, trimmed string, at diag.Range) {
 		}
 		r.problems.Errorf(at, "this line looks like a comment, but would be a pattern").
 			Hintf(`after the file's name, write comments %q to skip such lines, or comments "" if every line is a pattern`, start)
+	case r.Literal && r.endsInComment(trimmed):
+		r.problems.Errorf(at, "this line seems to end in a comment, which would be part of its text").
+			Hintf(`move the comment to a line of its own; or, if it belongs to the text, keep the texts in a JSON list, or write comments "" after the file's name`)
 	case r.endsInComment(trimmed):
 		r.problems.Errorf(at, "this line seems to end in a comment, which would be part of its pattern").
 			Hintf(`move the comment to a line of its own; or, if it belongs to the pattern, put its first character in brackets, as in [#], or write comments "" after the file's name`)
@@ -80,6 +83,6 @@ func (r *reader) endsInComment(line string) bool {
 		if r.Comments == nil {
 			return marker == "#" || marker == "//"
 		}
-		return marker == *r.Comments && !r.Literal
+		return marker == strings.TrimSpace(*r.Comments)
 	})
 }

@@ -185,12 +185,18 @@ func (r *reader) descend(v *value, path []string, outer inherited) {
 		r.skip(v, outer, outer.isOptional)
 		return
 	}
-	if again := slices.Index(v.keys[i+1:], key); again >= 0 {
-		r.problems.Errorf(v.items[i+1+again].at, "the key %q stands twice in one table", key)
-	}
+	r.refuseRepeated(v, key)
 	outer.flags = r.flagsOf(v, outer.flags)
 	r.refuseStrayFlags(v, key)
 	r.walk(v.items[i], path[1:], outer)
+}
+
+// refuseRepeated reports an error if the table v has key more than once, as tools differ on which value counts.
+func (r *reader) refuseRepeated(v *value, key string) {
+	i := slices.Index(v.keys, key)
+	if again := slices.Index(v.keys[i+1:], key); again >= 0 {
+		r.problems.Errorf(v.items[i+1+again].at, "the key %q stands twice in one table", key)
+	}
 }
 
 // add appends the pattern text, found at the range at, to r.entries, with the label and flags of
