@@ -37,7 +37,10 @@ const leadingCount = 4
 
 // A startFilter finds the positions at which a match of some patterns may start, by its first bytes.
 // Unlike the set's scan, it also finds a match whose literal factor has not been read yet.
-type startFilter struct{ sets Sets }
+type startFilter struct {
+	sets Sets
+	ends Sets // the first and the last of sets, which are quicker to test than all
+}
 
 // add makes f accept a pattern with the given leading bytes too. In each set, the bytes beyond ASCII
 // share a bucket with the first 16 control characters, so f may also accept those.
@@ -53,14 +56,19 @@ func (f *startFilter) add(leading [leadingCount]byteMask) {
 			}
 		}
 	}
+	const last = leadingCount - 1
+	f.ends = Sets{Count: 2, Offset: [4]uint8{0, last}, Set: [4]ByteSet{f.sets.Set[0], f.sets.Set[last]}}
 }
 
 // next returns the first position from i on at which a match may start, however s goes on, or len(s).
 func (f *startFilter) next(s string, i int) int {
 	// The vector filter tests only the positions that have all their bytes in s.
 	if whole := len(s) - leadingCount + 1; i < whole {
-		if base, mask := f.sets.Next(s, i); mask != 0 {
-			return base + bits.TrailingZeros64(mask)
+		// Most blocks of a stream have no candidate even of the quicker filter.
+		if base, mask := f.ends.Next(s, i); mask != 0 {
+			if base, mask = f.sets.Next(s, base+bits.TrailingZeros64(mask)); mask != 0 {
+				return base + bits.TrailingZeros64(mask)
+			}
 		}
 		i = whole
 	}
