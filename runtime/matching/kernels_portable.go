@@ -29,3 +29,5 @@ func locateInLine(s, sets string, masks *LineMask) bool { return false }
 func findCandidates(t *GramTable, s string, size int, candidates []uint64) (nonZero uint64, isASCII bool) {
 	return findCandidatesPortable(t, s, size, candidates)
 }
+
+func countNewlines(s string) int { return countNewlinesPortable(s) }

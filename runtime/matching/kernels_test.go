@@ -23,7 +23,7 @@ type kernelCase struct {
 }
 
 func kernelCases(r *rand.Rand) []kernelCase {
-	cases := []kernelCase{scanCase(r, true), scanCase(r, false), runCase(r), locateCase(r)}
+	cases := []kernelCase{scanCase(r, true), scanCase(r, false), runCase(r), locateCase(r), newlinesCase()}
 	for count := 1; count <= 4; count++ {
 		cases = append(cases, setsCase(r, count), teddyCase(r, count))
 		if count <= 3 {
@@ -157,6 +157,27 @@ func scanCase(r *rand.Rand, member bool) kernelCase {
 					if got, twin := LastIndexIn(s, from, to, &set), scanBackwardPortable(s, from, to, &set); got != want || twin != want {
 						return fmt.Errorf("%v back in %v: got %d, portable %d, want %d", set, span, got, twin, want)
 					}
+				}
+			}
+			return nil
+		},
+	}
+}
+
+func newlinesCase() kernelCase {
+	return kernelCase{
+		name: "count of newlines",
+		fill: func(r *rand.Rand, text []byte, rarity int) {
+			for i := range text {
+				if text[i] = byte(r.Uint32()); r.IntN(rarity) == 0 {
+					text[i] = '\n'
+				}
+			}
+		},
+		check: func(s string, starts []int) error {
+			for _, at := range starts {
+				if got, want := countNewlines(s[at:]), countNewlinesPortable(s[at:]); got != want {
+					return fmt.Errorf("from %d: got %d, want %d", at, got, want)
 				}
 			}
 			return nil

@@ -27,3 +27,6 @@ func nextRun(f *Run, s string, from int) (base int, mask uint64)
 
 //go:noescape
 func findCandidates(t *GramTable, s string, size int, candidates []uint64) (nonZero uint64, isASCII bool)
+
+//go:noescape
+func countNewlines(s string) int

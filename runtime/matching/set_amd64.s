@@ -152,3 +152,63 @@ done:
 	SETEQ     isASCII+64(FP)
 	MOVQ      R12, nonZero+56(FP)
 	RET
+
+// countNewlines adds up comparisons in vectors, where strings.Count moves each to an ordinary register.
+//
+// func countNewlines(s string) int
+TEXT ·countNewlines(SB), NOSPLIT, $0-24
+	MOVQ         s_len+8(FP), BX
+	CMPB         ·useVector(SB), $0
+	JEQ          portable
+	CMPQ         BX, $128
+	JLT          portable
+	MOVQ         s_base+0(FP), SI
+	MOVL         $10, AX
+	VMOVD        AX, X0
+	VPBROADCASTB X0, Y0
+	VPXOR        Y5, Y5, Y5 // zero
+	VPXOR        Y6, Y6, Y6 // four sums
+
+blocks:
+	VPCMPEQB (SI), Y0, Y1
+	VPCMPEQB 32(SI), Y0, Y2
+	VPCMPEQB 64(SI), Y0, Y3
+	VPCMPEQB 96(SI), Y0, Y4
+	VPADDB   Y2, Y1, Y1
+	VPADDB   Y4, Y3, Y3
+	VPADDB   Y3, Y1, Y1
+	VPABSB   Y1, Y1 // each newline has counted as -1
+	VPSADBW  Y5, Y1, Y1
+	VPADDQ   Y1, Y6, Y6
+	ADDQ     $128, SI
+	SUBQ     $128, BX
+	CMPQ     BX, $128
+	JGE      blocks
+
+	VEXTRACTI128 $1, Y6, X1
+	VPADDQ       X1, X6, X6
+	VMOVQ        X6, AX
+	VPEXTRQ      $1, X6, DX
+	ADDQ         DX, AX
+
+	// The last BX bytes are read from the end, 32 at a time. A shift drops the bytes before them.
+tail:
+	VPCMPEQB  -32(SI)(BX*1), Y0, Y1
+	VPMOVMSKB Y1, DX
+	SUBQ      $32, BX
+	JLE       last
+	POPCNTL   DX, DX
+	ADDQ      DX, AX
+	JMP       tail
+
+last:
+	NEGQ    BX
+	SHRXQ   BX, DX, DX
+	POPCNTL DX, DX
+	ADDQ    DX, AX
+	VZEROUPPER
+	MOVQ    AX, ret+16(FP)
+	RET
+
+portable:
+	JMP ·countNewlinesPortable(SB)

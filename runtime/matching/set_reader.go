@@ -261,9 +261,11 @@ func (r *setReader) copyMatch(start, end int) {
 
 // countLines moves r.counted forwards to position i.
 func (r *setReader) countLines(i int) {
-	r.line += int64(strings.Count(r.text[r.counted:i], "\n"))
+	r.line += int64(countNewlines(r.text[r.counted:i]))
 	r.counted = i
 }
+
+func countNewlinesPortable(s string) int { return strings.Count(s, "\n") }
 
 // isExtended reports whether pattern i has lookaround or atomic groups.
 func (r *setReader) isExtended(i int) bool { return i < len(r.exact) && r.exact[i] != "" }
