@@ -147,7 +147,22 @@ func cutFactors(member *match.Member, finder *factorFinder, rates, prices []floa
 			add(pc, match.Ordinary)
 		}
 	}
-	member.Factors = append(member.Factors, beforeGap...)
+	if !slowsScan(beforeGap, member.Factors) {
+		member.Factors = append(member.Factors, beforeGap...)
+		return
+	}
+	for i := range member.Factors {
+		member.Factors[i].Role = match.Ordinary
+	}
+}
+
+// slowsScan reports whether scanning for the factors before a gap costs more than it saves in
+// verifying the others. In //.+:_authToken= the scan would stop at every "//", although a text seldom
+// has ":_authToken=" to verify.
+func slowsScan(beforeGap, others []match.Factor) bool {
+	const short, long = 3, 8 // in fixed bytes
+	return slices.ContainsFunc(beforeGap, func(w match.Factor) bool { return w.FixedLength() <= short }) &&
+		!slices.ContainsFunc(others, func(w match.Factor) bool { return w.Role == match.AfterGap && w.FixedLength() < long })
 }
 
 // isUnhashable reports whether a factor begins with fewer than two fixed bytes, which is too few

@@ -1,6 +1,7 @@
 package regexset_test
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,6 +41,25 @@ func TestCheckFindsEachFault(t *testing.T) {
 		spoil(set)
 		if err := set.Check(); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want an error with %q in\n%s", err, want, set)
+		}
+	}
+}
+
+// TestFactorsBeforeAGap checks that a short factor before a gap is scanned for only if the factor
+// after the gap is short enough to occur often.
+func TestFactorsBeforeAGap(t *testing.T) {
+	for text, want := range map[string]bool{`zq.+:_authToken=`: false, `zq.+jukex`: true, `quiz.+:_authToken=`: true} {
+		parsed, err := regex.Parse(text)
+		if err != nil {
+			t.Fatal(err)
+		}
+		set := regexset.Lower(&ir.RegexSet{Members: []ir.SetMember{{Pattern: parsed}}}, ir.Switches{})
+		if err := set.Check(); err != nil {
+			t.Fatalf("%s: %v", text, err)
+		}
+		got := slices.ContainsFunc(set.Members[0].Factors, func(w match.Factor) bool { return w.Role == match.BeforeGap })
+		if got != want {
+			t.Errorf("%s: scans for a factor before the gap = %v, want %v", text, got, want)
 		}
 	}
 }
