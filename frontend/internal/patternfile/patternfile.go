@@ -69,6 +69,12 @@ func parserFor(name string) func(*diag.Source) (*value, diag.List) {
 // Read returns the patterns of a file in written order. declaration is the regex set in the rules:
 // an error about the whole file, such as having no patterns, is reported there.
 func Read(source *diag.Source, options Options, declaration diag.Range) ([]Entry, diag.List) {
+	var failure diag.List
+	if extension := strings.ToLower(filepath.Ext(source.Name)); extension == ".csv" || extension == ".tsv" {
+		failure.Errorf(declaration, "%s is a sheet, whose heading, quotes and other columns would be read as patterns", source.Name).
+			Hintf("keep only the patterns, one to a line, in a file whose name ends in .txt")
+		return nil, failure
+	}
 	r := &reader{Options: options}
 	if parse := parserFor(source.Name); parse == nil {
 		r.lines(source)
@@ -79,7 +85,6 @@ func Read(source *diag.Source, options Options, declaration diag.Range) ([]Entry
 		}
 		r.walk(root, strings.FieldsFunc(r.Path, func(c rune) bool { return c == '.' }), inherited{})
 	}
-	var failure diag.List
 	switch {
 	case len(r.entries) > MaxPatterns || r.visits > maxVisits:
 		failure.Errorf(declaration, "%s holds more than the limit of %d patterns", source.Name, MaxPatterns).Hintf("split it into several sets")
@@ -164,6 +169,7 @@ func (r *reader) walk(v *value, path []string, outer inherited) {
 // from there. They inherit the label and flags of v, or else those of outer.
 func (r *reader) descend(v *value, path []string, outer inherited) {
 	if own := v.get(r.Label); r.Label != "" && own != nil && own.kind == scalar {
+		r.refuseRepeated(v, r.Label)
 		outer.label, r.sawLabel = own.text, true
 	}
 	key := path[0]

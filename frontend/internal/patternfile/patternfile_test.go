@@ -14,6 +14,8 @@ func TestRead(t *testing.T) {
 		{"a.txt", "", "", "\ufeff#[a]\r\n \r\nb\\ \r\nc ", "1 #[a]; 3 b\\ ; 4 c ; a.txt:4:1: the space around this line would be part of its pattern"},
 		{"a.txt", "", "", "\ufeffa\n\ufeff\n\ufeffb", "1 a; 3 b"},
 		{"a.txt", "", "", "\n", "a.txt has no patterns"},
+		{"a.CSV", "", "", "regex\n\"a{1,3}\"", "a.CSV is a sheet, whose heading, quotes and other columns would be read as patterns"},
+		{"a.json", "re", "id", `{"id": "x", "id": "y", "re": "a"}`, `1 x=a; a.json:1:19: the key "id" stands twice in one table`},
 
 		{"a.json", "", "", `["a\\d", 12,` + "\n" + `"\ud83d\ude00"]`, "1 a\\d; 1 12; 2 😀"},
 		{"a.ndjson", "", "", `"\\bx"` + "\n" + `"\by"`, "1 \\bx; a.ndjson:2:1: in double quotes, \\b is a backspace"},
