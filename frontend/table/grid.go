@@ -2,6 +2,7 @@ package table
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -49,6 +50,16 @@ func isGridHeader(row sheet.Row) bool {
 	return side != "" && slices.ContainsFunc(row.Cells, func(c cell.Cell) bool { return c.Text != "" && c.Text != row.At(corner).Text })
 }
 
+// twoFacts matches a corner such as o.grams\o.zone, or any with spaces around its backslash.
+var twoFacts = regexp.MustCompile(` \\ |^\p{Ll}[\pL\d_.]* ?\\ ?\p{Ll}[\pL\d_.]*$`)
+
+// isClearGridHeader is [isGridHeader] without the rows that may be titles, such as one that starts with C:\rates or ACME\ann.
+func isClearGridHeader(row sheet.Row) bool {
+	corner, _, _ := cornerOf(row)
+	text := row.At(corner).Text
+	return isGridHeader(row) && !startsWithQuote(text) && twoFacts.MatchString(text)
+}
+
 // unfoldGrid replaces the columns and rows of t, which are those of the file, by those of the
 // ordinary table that the grid stands for.
 func (t *Table) unfoldGrid() (problems diag.List) {
@@ -64,6 +75,10 @@ func (t *Table) unfoldGrid() (problems diag.List) {
 	for _, row := range t.Rows {
 		if isGridHeader(row) && (row.At(corner).Text == header.At(corner).Text || !startsWithQuote(row.At(corner).Text) && strings.Contains(row.At(corner).Text, ` \ `)) {
 			problems.Errorf(t.Place(row, ""), "this row is the header of a second grid").Hintf("move that grid to a sheet or file of its own")
+			return problems
+		}
+		if t.hasThenOutsideNotes(row) {
+			t.reportSecondTable(row, &problems)
 			return problems
 		}
 		if t.reportStrayCell(row, &problems) {
@@ -96,6 +111,18 @@ func (t *Table) unfoldGrid() (problems diag.List) {
 		{Index: gridResult, Role: Result, Header: "then", table: t},
 	}
 	return problems
+}
+
+// hasThenOutsideNotes reports whether a row of a grid has a cell that could head a column of results.
+// A note such as "then ask sales" cannot.
+func (t *Table) hasThenOutsideNotes(row sheet.Row) bool {
+	for i, c := range row.Cells {
+		role, field := roleOf(c.Text)
+		if above, _ := roleOf(t.Sheet.Header.At(i).Text); role == Result && (above != Note || field == "") {
+			return true
+		}
+	}
+	return false
 }
 
 // placeInGrid returns the cell of the file that the column c has in row, which is the header or one

@@ -26,8 +26,11 @@ func (t *Table) checkLayout() (problems diag.List) {
 		case slices.Equal(row.Cells, header.Cells):
 			problems.Errorf(t.Place(row, ""), "this row repeats the header").Hintf("delete it")
 		case t.isSecondHeader(n):
-			problems.Errorf(t.Place(row, ""), "this row is the header of a second table").
-				Hintf(`move that table to a sheet or file of its own; or, if this is a rule, put the text that starts with "then" in quotes`)
+			t.reportSecondTable(row, &problems)
+			return problems
+		case n > 0 && row.Number > t.Rows[n-1].Number+1 && isClearGridHeader(row):
+			problems.Errorf(t.Place(row, ""), "this row is the header of a grid, below a table").
+				Hintf("move that grid to a sheet or file of its own; or, if this is a rule, delete the empty row above it")
 			return problems
 		case t.isTotals(n):
 			problems.Errorf(t.Place(row, ""), "this looks like a row of totals, not like a rule").
@@ -37,6 +40,11 @@ func (t *Table) checkLayout() (problems diag.List) {
 		}
 	}
 	return problems
+}
+
+func (t *Table) reportSecondTable(header sheet.Row, problems *diag.List) {
+	problems.Errorf(t.Place(header, ""), "this row is the header of a second table").
+		Hintf(`move that table to a sheet or file of its own; or, if this is a rule, put the text that starts with "then" in quotes`)
 }
 
 // reportStrayCell reports the first cell of a row that has no header, and returns whether there is one.

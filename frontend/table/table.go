@@ -91,10 +91,11 @@ func roleOf(header string) (role Role, field string) {
 	return Test, ""
 }
 
-// Open opens the table in a file. Its header is the first row with a `then` cell or, if there is
-// none, the first that starts with the corner of a grid. sheetName is as for [sheet.Options].
+// Open opens the table in a file. Its header is the first row that has a `then` cell or is clearly
+// that of a grid. If there is none, a row that only may be a grid's will do. sheetName is as for [sheet.Options].
 func Open(content []byte, sheetName string) (*sheet.Sheet, error) {
-	opened, err := sheet.Open(bytes.NewReader(content), sheet.Options{Sheet: sheetName, IsHeader: hasResults})
+	isClearHeader := func(row sheet.Row) bool { return hasResults(row) || isClearGridHeader(row) }
+	opened, err := sheet.Open(bytes.NewReader(content), sheet.Options{Sheet: sheetName, IsHeader: isClearHeader})
 	if err != nil {
 		if grid, err := sheet.Open(bytes.NewReader(content), sheet.Options{Sheet: sheetName, IsHeader: isGridHeader}); err == nil {
 			return grid, nil

@@ -1,8 +1,12 @@
 package table
 
 import (
+	"bytes"
+	"errors"
 	"strings"
 	"testing"
+
+	"github.com/xuri/excelize/v2"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/sheet"
@@ -117,11 +121,28 @@ func TestRowsThatAreNoRules(t *testing.T) {
 		"a,then,note\nx,1\ny,2\n-,3,sum of all":   "",
 		"label,loss,then\nhalf,50,7\ntotal,100,9": "",
 		"a,then\nx,1\ny,2\n,3":                    "",
+		"a \\ b,x\ny,1\n\na,then\nz,2":            "t.csv:4: this row is the header of a second table",
+		"a,then\nz,2\n\na\\b,x\ny,1":              "t.csv:4: this row is the header of a grid",
+		"a \\ b,x,note\ny,1,then ask":             "",
+		"C:\\rates,2026\na,then\nz,2":             "",
 		"a,then\nx,stop\ny,then wait":             "",
 	} {
 		if _, problems := Read("t.csv", []byte(content), "", diag.Range{}); !strings.HasPrefix(problems.String(), want) || want == "" && problems != nil {
 			t.Errorf("%q gives %s, want %s", content, problems, want)
 		}
+	}
+}
+
+func TestGridOnTheFirstSheet(t *testing.T) {
+	book := excelize.NewFile()
+	_, err := book.NewSheet("Old")
+	var content bytes.Buffer
+	err = errors.Join(err, book.SetSheetRow("Sheet1", "A1", &[]string{`a \ b`, "x"}), book.SetSheetRow("Old", "A1", &[]string{"a", "then"}), book.Write(&content))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if opened, err := Open(content.Bytes(), ""); err != nil || opened.Name != "Sheet1" {
+		t.Errorf("got %v, %v; want Sheet1", opened, err)
 	}
 }
 
