@@ -22,39 +22,81 @@ func HasTotalsWord(text string) bool { return withTotalsWord.MatchString(text) }
 
 // ColumnSums recognizes a row of totals among rows that are read one at a time, in constant memory.
 type ColumnSums struct {
-	sums []float64 // of the numbers in each column so far
-	rows int
+	columns []columnTotal
+	rows    int
 }
 
+// A columnTotal describes the cells of one column so far.
+type columnTotal struct {
+	sum     float64
+	addends int // how many numbers are not zero
+	filled  int // how many cells are not empty
+}
+
+// minUnlabelledAddends is how many numbers a total with no label must add up. Two would take 1, 2, 3 for one.
+const minUnlabelledAddends = 3
+
 // Add adds a row's numbers to the sums, and reports whether the row holds the totals of the rows
-// before it. Such a row has at most one text beside its numbers. It either has a formula that adds
-// up its column, or its text has a word such as "Total" and most of its numbers equal the sums.
+// before it. There are three kinds of such a row:
+//
+//   - It starts with just a word such as "Total", and adds up some column.
+//   - It has at most one text. Either a formula adds up a column, or the text includes such a word
+//     and most numbers equal the sums.
+//   - It has no text, all its numbers equal the sums, and it leaves empty a column that every other row fills.
 func (s *ColumnSums) Add(row Row) (isTotals bool) {
-	var texts, numbers, equalSums int
-	var label string
-	for i := range row.Cells {
+	var texts, numbers, equalSums, mostAddends int
+	var first, label string
+	var hasHole, hasEqualAmount bool
+	for len(s.columns) < len(row.Cells) {
+		s.columns = append(s.columns, columnTotal{})
+	}
+	for i := range s.columns {
+		column := &s.columns[i]
+		if i >= len(row.Cells) || row.Cells[i].Text == "" {
+			hasHole = hasHole || column.filled == s.rows
+			continue
+		}
 		c := &row.Cells[i]
-		if i == len(s.sums) {
-			s.sums = append(s.sums, 0)
+		column.filled++
+		if first == "" {
+			first = c.Text
 		}
 		digits, _ := c.AsNumber(false) // "" for any other cell
 		if digits == "" {
-			if c.Text != "" && c.Text != label { // a merged label fills several cells
+			if c.Text != label { // a merged label fills several cells
 				texts, label = texts+1, c.Text
 			}
 			continue
 		}
 		number := approximate(digits) // a number out of range gives infinity, which equals no sum
-		if number != 0 {
-			numbers++
+		if number == 0 {
+			continue
 		}
-		if math.Abs(number-s.sums[i]) < math.Abs(number)*sumTolerance {
-			equalSums++
+		difference := math.Abs(number - column.sum)
+		if difference < math.Abs(number)*sumTolerance || difference < roundingOf(digits, column.addends, number) {
+			equalSums, mostAddends = equalSums+1, max(mostAddends, column.addends)
+			hasEqualAmount = hasEqualAmount || number != float64(s.rows+1) // 3 below 1 and 2 only counts the rows
 		}
-		s.sums[i] += number
+		numbers, column.addends, column.sum = numbers+1, column.addends+1, column.sum+number
 	}
 	s.rows++
+	switch {
+	case (row.HasSum || s.rows > 2 && hasEqualAmount) && IsTotalsWord(first):
+		return true
+	case texts == 0 && hasHole && equalSums == numbers && mostAddends >= minUnlabelledAddends:
+		return true
+	}
 	return texts <= 1 && (row.HasSum || s.rows > 2 && 2*equalSums > numbers && HasTotalsWord(label))
+}
+
+// roundingOf returns by how much total, which is spelled digits, may differ from the sum of its addends
+// because a CSV file has each as it was shown: three times 10.33 may have the total 31.00. That is half
+// a cent for each number if total has two decimals, but never more than a thousandth of total.
+func roundingOf(digits string, addends int, total float64) float64 {
+	if len(digits) < len("0.00") || digits[len(digits)-len(".00")] != '.' {
+		return 0
+	}
+	return min(float64(addends+1)*0.005, math.Abs(total)/1000)
 }
 
 // approximate returns the value of digits such as "-4.90", to well within [sumTolerance].

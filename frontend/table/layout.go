@@ -88,8 +88,9 @@ func (t *Table) isSecondHeader(n int) bool {
 }
 
 // isTotals reports whether t.Rows[n] holds totals. Such a row has only numbers, beside its label, its
-// notes and a word such as "Total". That word is enough as the label of a last row that tests nothing.
-// Anywhere else it could be a value to test, so a number must also be the sum of its column.
+// notes and a word such as "Total". In a last row that tests nothing, that word as the label is enough,
+// and so are the sums of whole columns. Anywhere else the word could be a value to test, so a number
+// must also be the sum of its column.
 func (t *Table) isTotals(n int) bool {
 	row := t.Rows[n]
 	var hasWord, isLabelled, hasTest bool
@@ -108,12 +109,21 @@ func (t *Table) isTotals(n int) bool {
 			hasTest = true
 		}
 	}
-	if !hasTest && (row.HasSum || isLabelled && n == len(t.Rows)-1) {
+	if !hasTest && (row.HasSum || n == len(t.Rows)-1 && (isLabelled || t.endsInSums())) {
 		return true
 	}
 	hasWord = hasWord || isLabelled || !hasTest && slices.ContainsFunc(remarks, sheet.HasTotalsWord)
 	return hasWord && (row.HasSum ||
 		slices.ContainsFunc(t.Columns, func(column *Column) bool { return column.Role == Result && t.isSumOfAbove(n, column) }))
+}
+
+// endsInSums reports whether the last row adds up all the others.
+func (t *Table) endsInSums() (isTotals bool) {
+	var sums sheet.ColumnSums
+	for _, row := range t.Rows {
+		isTotals = sums.Add(row)
+	}
+	return isTotals
 }
 
 // maxSummed is how many rows [Table.isSumOfAbove] adds up for any row but the last. Without a

@@ -125,6 +125,8 @@ func TestRowsThatAreNoRules(t *testing.T) {
 		"a,then\nz,2\n\na\\b,x\ny,1":              "t.csv:4: this row is the header of a grid",
 		"a \\ b,x,note\ny,1,then ask":             "",
 		"C:\\rates,2026\na,then\nz,2":             "",
+		"a,then\nx,10\ny,25\nz,7\n,42":            "t.csv:5: this looks like a row of totals",
+		"a,then\nx,10\ny,25\nz,7\n-,42":           "",
 		"a,then\nx,stop\ny,then wait":             "",
 	} {
 		if _, problems := Read("t.csv", []byte(content), "", diag.Range{}); !strings.HasPrefix(problems.String(), want) || want == "" && problems != nil {
