@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -87,12 +88,28 @@ func appendTexts(out []byte, c *cell.Cell) ([]byte, error) {
 	texts := []string{text}
 	if c.Kind == cell.Text {
 		texts = strings.Split(text, ",")
+		if isOtherList(text, texts) {
+			return nil, fmt.Errorf(`got %q, want texts with only commas between them, or a list in JSON, such as ["a", "b"]`, text)
+		}
 	}
 	before := byte('[')
 	for _, text := range texts {
 		out, before = record.AppendString(append(out, before), strings.TrimSpace(text)), ','
 	}
 	return append(out, ']'), nil
+}
+
+// isOtherList reports whether text, which has these parts between its commas, is a list in some other
+// notation, such as Python's ['a', 'b'], PostgreSQL's {a,b}, or one text to a line. Its brackets, quotes or
+// line breaks would end up in the elements. A stray comma would add an empty one.
+func isOtherList(text string, parts []string) bool {
+	if first, last := text[0], text[len(text)-1]; first == '[' && last == ']' || first == '{' && last == '}' {
+		return true
+	}
+	return slices.ContainsFunc(parts, func(part string) bool {
+		part = strings.TrimSpace(part)
+		return part == "" || part[0] == '"' || strings.Contains(part, "\n")
+	})
 }
 
 // withoutLeadingZeros makes a number valid in JSON: -007.5 becomes -7.5.
