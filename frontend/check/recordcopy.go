@@ -70,7 +70,7 @@ func (c *checker) recordCopy(e *syntax.Record, t types.Type) operand {
 	}
 	return c.shareSources(e.Range, values, nil, func(sources []source) operand {
 		built, given := &ir.Record{Node: c.node(e.Range, t)}, map[ir.Expr]diag.Range{}
-		if !c.setEntries(built, e.Entries, given) || !c.fillFields(built, sources, given) || !c.complete(e.Range, built) {
+		if !c.setEntries(built, e.Entries, given) || !c.fillFields(built, copying{outer: t, sources: sources, given: given}) || !c.complete(e.Range, built) {
 			return invalid
 		}
 		return value(e.Range, built)
@@ -95,9 +95,26 @@ func (c *checker) shareSources(at diag.Range, values []operand, done []source, b
 	})
 }
 
+// A copying says where the fields of a record copy, or of a struct that it embeds, come from.
+type copying struct {
+	outer    types.Type // the type of the whole copy
+	sources  []source
+	embedded []source               // those of sources that are the struct of the same name in a value after `...`
+	given    map[ir.Expr]diag.Range // as for [checker.setEntry]
+}
+
+// sourcesOf returns the sources that field may come from. If an outer field hides it, as Doc.ID hides
+// Doc.Base.ID, a source's ID is meant for the outer one, so only a source's Base counts.
+func (c *checker) sourcesOf(field *types.Var, job copying) []source {
+	if visible, _ := c.lookupMember(job.outer, field.Name()); visible != nil && visible != field && job.embedded != nil {
+		return job.embedded
+	}
+	return job.sources
+}
+
 // fillFields gives each field of built that has no value yet the value of the field with its name in
-// the last of sources that has one. given is as for [checker.setEntry]. It reports whether there was no error.
-func (c *checker) fillFields(built *ir.Record, sources []source, given map[ir.Expr]diag.Range) bool {
+// the last source that has one. It reports whether there was no error.
+func (c *checker) fillFields(built *ir.Record, job copying) bool {
 	fields, own := built.Typ.Underlying().(*types.Struct), ir.RecordFields(built.Typ)
 	for i := range fields.NumFields() {
 		field := fields.Field(i)
@@ -109,20 +126,21 @@ func (c *checker) fillFields(built *ir.Record, sources []source, given map[ir.Ex
 			continue
 		}
 		if !c.canName(field) {
-			c.keepPrivateFields(built, sources)
+			c.keepPrivateFields(built, job.sources)
 			continue
 		}
+		sources := c.sourcesOf(field, job)
 		from := c.fieldAmong(sources, name)
 		set := slices.IndexFunc(built.Fields, func(f ir.FieldValue) bool { return f.Field == field })
 		if set >= 0 {
-			if _, whole := given[built.Fields[set].Value]; whole {
+			if _, whole := job.given[built.Fields[set].Value]; whole {
 				continue
 			}
 		}
 		embeds := field.Embedded() && ir.KindOf(behindPointer(field.Type())) == ir.KindStruct
 		switch {
-		case embeds && (set >= 0 || from == nil || len(sources) > 1 || holdsLock(field.Type())):
-			if !c.fillEmbedded(built, field, set, from, sources, given) {
+		case embeds && (set >= 0 || from == nil || holdsLock(field.Type()) || !c.oneSupplies(sources, field)):
+			if !c.fillEmbedded(built, field, set, job) {
 				return false
 			}
 		case from != nil:
@@ -136,9 +154,23 @@ func (c *checker) fillFields(built *ir.Record, sources []source, given map[ir.Ex
 	return true
 }
 
+// oneSupplies reports whether all of the embedded struct field comes from one of sources. It is then
+// copied as one value, so that a nil pointer stays nil.
+func (c *checker) oneSupplies(sources []source, field *types.Var) bool {
+	if len(sources) == 1 {
+		return true
+	}
+	last := sources[len(sources)-1:]
+	if whole := c.fieldAmong(last, field.Name()); whole != nil {
+		return types.Identical(whole().Type(), field.Type())
+	}
+	inLast := func(member types.Object) bool { return c.fieldAmong(last, member.Name()) != nil }
+	return !slices.ContainsFunc(membersOf(field.Type(), map[types.Type]bool{}), inLast) && c.oneSupplies(sources[:len(sources)-1], field)
+}
+
 // fillEmbedded is [checker.fillFields] for the struct that built embeds as field. set is the position of
-// that field in built.Fields, or -1. whole, unless it is nil, is the embedded struct of a source.
-func (c *checker) fillEmbedded(built *ir.Record, field *types.Var, set int, whole source, sources []source, given map[ir.Expr]diag.Range) bool {
+// that field in built.Fields, or -1. A source that has such a struct too supplies the fields of that.
+func (c *checker) fillEmbedded(built *ir.Record, field *types.Var, set int, job copying) bool {
 	if c.embedding[field] { // a struct that embeds a pointer to itself
 		return true
 	}
@@ -148,18 +180,20 @@ func (c *checker) fillEmbedded(built *ir.Record, field *types.Var, set int, whol
 	if set >= 0 {
 		embedded = built.Fields[set].Value
 	} else {
-		embedded = c.embeddedRecord(sources[0]().at, field.Type())
+		embedded = c.embeddedRecord(job.sources[0]().at, field.Type())
 	}
 	inner := embedded
 	if pointer, ok := inner.(*ir.Address); ok {
 		inner = pointer.X
 	}
-	if whole != nil && len(sources) == 1 {
-		sources = []source{whole}
-	} else if whole != nil {
-		sources = append([]source{whole}, sources...)
+	within := copying{outer: job.outer, given: job.given}
+	for _, read := range c.sourcesOf(field, job) {
+		if whole := c.fieldAmong([]source{read}, field.Name()); whole != nil && ir.KindOf(behindPointer(whole().Type())) == ir.KindStruct {
+			read, within.embedded = whole, append(within.embedded, whole)
+		}
+		within.sources = append(within.sources, read)
 	}
-	ok := c.fillFields(inner.(*ir.Record), sources, given)
+	ok := c.fillFields(inner.(*ir.Record), within)
 	if filled := inner.(*ir.Record); set < 0 && (filled.Fields != nil || filled.Rest != nil) {
 		built.Fields = append(built.Fields, ir.FieldValue{Field: field, Value: embedded})
 	}
@@ -210,7 +244,7 @@ func (c *checker) fieldAmong(sources []source, name string) source {
 
 // assignField converts the copied field x for the place p. A missing value stays missing if p allows that.
 func (c *checker) assignField(x operand, p place) operand {
-	if x.kind() == ir.KindPointer && ir.KindOf(p.typ) == ir.KindPointer && !ir.SameInGo(x.Type(), p.typ) && isNumeric(ir.Elem(x.Type())) {
+	if x.kind() == ir.KindPointer && ir.KindOf(p.typ) == ir.KindPointer && !ir.SameInGo(x.Type(), p.typ) && (ir.IsPlain(ir.Elem(x.Type())) || isNumeric(ir.Elem(x.Type()))) {
 		return c.assignMissing(x, p)
 	}
 	return c.assign(x, p)

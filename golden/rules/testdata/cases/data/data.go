@@ -29,3 +29,17 @@ func (a *Audit) Bump() int {
 }
 
 func NewDraft(text string) Draft { return Draft{*strings.NewReader(text)} }
+
+type Region string
+
+// Filed has an ID that hides the ID of its Audit.
+type Filed struct {
+	Audit
+	ID   int
+	Note *Region
+}
+
+type Unaudited struct {
+	*Audit
+	Fee int
+}
