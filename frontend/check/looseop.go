@@ -108,8 +108,11 @@ func readWith(read ir.Func, e ir.Expr) ir.Expr {
 
 // coerceTerm converts x to kind as [checker.coerce] does, for an operand of an operation such as +.
 // If x has the type any and becomes a number, the conversion also fails at run time for a float so
-// large that it may be a rounded ID; see [asTerm].
+// large that it may be a rounded ID; see [asTerm]. The result of max(e.id, 0) is checked likewise.
 func (c *checker) coerceTerm(x operand, kind ir.Kind) operand {
+	if x.kind() == ir.KindReal && !is[*ir.Arith](x.Expr) { // arithmetic has checked its own operands
+		x = c.checkWinner(x)
+	}
 	term := c.coerce(x, kind)
 	if isLoose(x) && term.kind() == ir.KindReal {
 		term.Expr = asTerm(term.Expr)

@@ -96,6 +96,14 @@ func extreme(values []any, path, function string, wins float64) (any, error) {
 			best = x
 		}
 	}
+	// Texts may beat each other in a circle, as described at [requireOrder]. best is then just the last to win.
+	if IsText(best) {
+		for _, x := range values {
+			if sign, _ := Compare(best, path, x, path); sign == -wins {
+				return nil, noOrder(path)
+			}
+		}
+	}
 	return best, nil
 }
 

@@ -26,6 +26,14 @@ func Slice(x any, path string, from, end int64) (any, error) {
 type Order struct {
 	Path string
 	Err  error
+
+	texts []spelledText // the keys that are text, until the first comparison has checked them
+}
+
+// A spelledText is a loose text with its [spelledKind].
+type spelledText struct {
+	text string
+	kind kind
 }
 
 // A SortKey is a loose value that is compared under an [Order].
@@ -34,26 +42,71 @@ type SortKey struct {
 	order *Order
 }
 
-// Key returns x as a key of the sort. It compares x with itself, so that a value that has no order
-// is an error even if it is never compared with another.
+// Key returns x as a key of the sort. Unless x is text, it compares x with itself, so that a value
+// that has no order is an error even if it is never compared with another.
 func (o *Order) Key(x any) SortKey {
-	key := SortKey{x, o}
-	key.Compare(key)
-	return key
+	if text, ok := textOf(x); ok {
+		o.texts = append(o.texts, spelledText{text, spelledKind(x)})
+	} else {
+		o.compare(x, x)
+	}
+	return SortKey{x, o}
 }
 
 // Compare orders two keys as the function [Compare] does. After an error, all keys count as equal.
 func (a SortKey) Compare(b SortKey) int {
 	o := a.order
+	if o.texts != nil {
+		o.Err = cmp.Or(o.Err, requireOrder(o.texts, o.Path))
+		o.texts = nil
+	}
+	return o.compare(a.value, b.value)
+}
+
+func (o *Order) compare(x, y any) int {
 	if o.Err != nil {
 		return 0
 	}
-	sign, err := Compare(a.value, o.Path, b.value, o.Path)
+	sign, err := Compare(x, o.Path, y, o.Path)
 	if err == nil && math.IsNaN(sign) {
 		err = rulegen.Cause(o.Path + " is NaN, which has no place in an order")
 	}
 	o.Err = err
 	return cmp.Compare(sign, 0)
+}
+
+// requireOrder returns an error if no order of texts agrees with [Compare] for every pair. That is so for
+// "10m", "1x" and "5m": "1x" lies between the other two as text, but as durations they are the other way round.
+// It sorts texts by their bytes.
+func requireOrder(texts []spelledText, path string) error {
+	if !slices.ContainsFunc(texts, func(t spelledText) bool { return t.kind != texts[0].kind }) {
+		return nil
+	}
+	slices.SortFunc(texts, func(a, b spelledText) int { return cmp.Compare(a.text, b.text) })
+	less := func(a, b string) bool {
+		sign, _ := Compare(a, path, b, path)
+		return sign < 0
+	}
+	for _, spelled := range [...]kind{kindTime, kindDuration} {
+		// Of the texts of this kind, greatest is the greatest so far, and bound the greatest before the last other text.
+		var greatest, bound string
+		for _, t := range texts {
+			switch {
+			case t.kind != spelled:
+				bound = greatest
+			case bound != "" && !less(bound, t.text):
+				return noOrder(path)
+			case greatest == "" || less(greatest, t.text):
+				greatest = t.text
+			}
+		}
+	}
+	return nil
+}
+
+func noOrder(path string) error {
+	return rulegen.Cause(path + " is sometimes a time or duration and sometimes other text, and these have no order; " +
+		"to order them all as text, write string(…)")
 }
 
 // Distinct returns a new list with the first of each group of elements of list that are equal by
