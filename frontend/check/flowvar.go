@@ -125,7 +125,10 @@ func (c *checker) storable(t types.Type, at diag.Range) types.Type {
 	}
 	d.Hintf("it is stored with the flow, so it is true or false, a number, text, a time, a date, a duration, a list or record of these, " +
 		"or of a Go type that reads and writes itself as text or JSON; pass anything else as a parameter")
-	if ir.KindOf(part) == ir.KindStruct {
+	if marshals(part, "Text") || marshals(part, "JSON") {
+		d.Hintf("it is stored with the flow, but the methods that %[1]s gets from its embedded field cannot store and restore all of it; "+
+			"give %[1]s its own MarshalJSON and UnmarshalJSON, or export its fields", c.typeName(part))
+	} else if ir.KindOf(part) == ir.KindStruct {
 		d.Hintf("it is stored with the flow, so a record in it cannot hold a map, an interface, a private field or itself, " +
 			"unless it is of a Go type that reads and writes itself as text or JSON; pass anything else as a parameter")
 	}
@@ -154,7 +157,7 @@ func unstorable(t types.Type, done map[types.Type]bool) types.Type {
 			}
 		}
 		return nil
-	case marshals(t, "Text") || marshals(t, "JSON"):
+	case marshalsWhole(t, "Text") || marshalsWhole(t, "JSON"):
 		return nil
 	}
 	return t
@@ -181,4 +184,24 @@ func marshals(t types.Type, format string) bool {
 	}
 	both := []*types.Func{method("Marshal", nil, types.NewTuple(bytes, err)), method("Unmarshal", types.NewTuple(bytes), types.NewTuple(err))}
 	return types.Implements(types.NewPointer(t), types.NewInterfaceType(both, nil).Complete())
+}
+
+// marshalsWhole is like marshals, but counts only methods that cover the whole of t.
+func marshalsWhole(t types.Type, format string) bool {
+	return marshals(t, format) && coversWhole(t, "Marshal"+format) && coversWhole(t, "Unmarshal"+format)
+}
+
+// coversWhole reports whether a method that *t has can reach all of a t. One that is promoted from an
+// embedded field cannot see the fields beside it: `struct { time.Time; note string }` would be stored
+// without its note. Nor can it fill an embedded pointer or interface, which is nil in a new value.
+func coversWhole(t types.Type, method string) bool {
+	_, path, _ := types.LookupFieldOrMethod(t, true, nil, method)
+	for range len(path) - 1 { // The last step of the path is the method itself.
+		outer := t.Underlying().(*types.Struct)
+		t = outer.Field(0).Type()
+		if kind := ir.KindOf(t); outer.NumFields() > 1 || kind == ir.KindPointer || kind == ir.KindInterface {
+			return false
+		}
+	}
+	return true
 }

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"encoding"
 	"encoding/json"
 	"errors"
@@ -133,6 +134,10 @@ func refuseRenamed(record jsonValue, names []string, t reflect.Type) error {
 
 // marshalerCodec stores a type through its own methods: MarshalText if it has that, or else
 // MarshalJSON. The JSON goes inside a string, so that a database cannot round the numbers in it.
+//
+// A struct that embeds a type such as time.Time may have one pair of methods only by promotion, and
+// that pair leaves out its other fields. Reflection cannot tell which pair it is, so such a struct is
+// stored in both forms. The checker has made sure that one of them is complete.
 type marshalerCodec struct{}
 
 type textMarshaler interface {
@@ -140,17 +145,37 @@ type textMarshaler interface {
 	encoding.TextUnmarshaler
 }
 
-func (marshalerCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
-	tag, own := "json", v.Addr().Interface()
-	var text []byte
-	var err error
-	if marshaler, ok := own.(textMarshaler); ok {
-		tag = "text"
-		text, err = marshaler.MarshalText()
-	} else {
-		text, err = own.(json.Marshaler).MarshalJSON()
+type jsonMarshaler interface {
+	json.Marshaler
+	json.Unmarshaler
+}
+
+// embedsTextMarshaler reports whether t is a struct to which an embedded field could promote MarshalText.
+func embedsTextMarshaler(t reflect.Type) bool {
+	marshaler := reflect.TypeFor[encoding.TextMarshaler]()
+	for i := 0; t.Kind() == reflect.Struct && i < t.NumField(); i++ {
+		if field := t.Field(i); field.Anonymous && (field.Type.Implements(marshaler) || reflect.PointerTo(field.Type).Implements(marshaler)) {
+			return true
+		}
 	}
-	return append(appendBytes(appendKey(append(out, '{'), tag), string(text)), '}'), err
+	return false
+}
+
+func (marshalerCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
+	own := v.Addr().Interface()
+	var text, source []byte
+	var errText, errJSON error
+	out = append(out, '{')
+	textWriter, hasText := own.(textMarshaler)
+	if hasText {
+		text, errText = textWriter.MarshalText()
+		out = appendBytes(appendKey(out, "text"), string(text))
+	}
+	if writer, ok := own.(jsonMarshaler); ok && (!hasText || embedsTextMarshaler(v.Type())) {
+		source, errJSON = writer.MarshalJSON()
+		out = appendBytes(appendKey(out, "json"), string(source))
+	}
+	return append(out, '}'), cmp.Or(errText, errJSON)
 }
 
 func (marshalerCodec) decode(data jsonValue, v reflect.Value) error {
@@ -158,15 +183,15 @@ func (marshalerCodec) decode(data jsonValue, v reflect.Value) error {
 	text, isText := members["text"].bytes()
 	source, isJSON := members["json"].bytes()
 	var err error
-	if reader, ok := own.(encoding.TextUnmarshaler); ok && isText {
-		err = reader.UnmarshalText([]byte(text))
-	} else if reader, ok := own.(json.Unmarshaler); ok && isJSON && json.Valid([]byte(source)) {
-		err = reader.UnmarshalJSON([]byte(source))
-	} else {
-		return refuseUnless(decodeBigNumber(data, own), data, "a "+v.Type().String())
+	read := false
+	if reader, ok := own.(json.Unmarshaler); ok && isJSON && json.Valid([]byte(source)) {
+		read, err = true, reader.UnmarshalJSON([]byte(source))
+	}
+	if reader, ok := own.(encoding.TextUnmarshaler); ok && isText && err == nil {
+		read, err = true, reader.UnmarshalText([]byte(text))
 	}
 	if err != nil {
 		return fmt.Errorf("holds %.100s: %w", data, err)
 	}
-	return nil
+	return refuseUnless(read || decodeBigNumber(data, own), data, "a "+v.Type().String())
 }

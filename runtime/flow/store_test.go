@@ -150,6 +150,22 @@ type onlyJSON struct{ n int64 }
 func (o onlyJSON) MarshalJSON() ([]byte, error)     { return json.Marshal(o.n) }
 func (o *onlyJSON) UnmarshalJSON(data []byte) error { return json.Unmarshal(data, &o.n) }
 
+// stampedJSON and stampedText each write their note in one format, and get the other from time.Time.
+type (
+	stampedJSON struct {
+		time.Time
+		note string
+	}
+	stampedText stampedJSON
+)
+
+func (s stampedJSON) MarshalJSON() ([]byte, error) { return json.Marshal([]any{s.Time, s.note}) }
+func (s *stampedJSON) UnmarshalJSON(data []byte) error {
+	return json.Unmarshal(data, &[]any{&s.Time, &s.note})
+}
+func (s stampedText) MarshalText() ([]byte, error)     { return stampedJSON(s).MarshalJSON() }
+func (s *stampedText) UnmarshalText(text []byte) error { return (*stampedJSON)(s).UnmarshalJSON(text) }
+
 type picky string
 
 func (*picky) UnmarshalText([]byte) error { return strconv.ErrSyntax }
@@ -173,6 +189,8 @@ func TestValuesRoundTripExactly(t *testing.T) {
 	roundTrip(t, func(f *big.Float) string { return fmt.Sprint(f.Text('p', 0), f.Prec(), f.Mode()) },
 		new(big.Float), third, big.NewFloat(math.Inf(-1)), big.NewFloat(-0.1), new(big.Float).SetMantExp(third, 1e9))
 	roundTrip(t, goSyntax, onlyJSON{1<<53 + 1})
+	roundTrip(t, func(s stampedJSON) string { return fmt.Sprint(s.Unix(), s.note) }, stampedJSON{at(0), "kept"})
+	roundTrip(t, func(s stampedText) string { return fmt.Sprint(s.Unix(), s.note) }, stampedText{at(0), "kept"})
 	roundTrip(t, goSyntax, struct {
 		A int `json:"B"`
 		B int
