@@ -8,7 +8,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/sheet"
@@ -31,7 +30,8 @@ type sheetReader struct {
 	lacking map[string]bool               // the messages about absent columns that have been reported
 
 	list string // the name of the const
-	// doubtsHeading is set if the first row of a list of text may be its first value, which would be lost as a heading.
+	// doubtsHeading is set if the first row of a list of text reads as a heading, but is not the name of the const.
+	// If the second row reads as one too, the first is a title or a value: "email" above "phone".
 	doubtsHeading bool
 }
 
@@ -141,12 +141,18 @@ func (r *sheetReader) onlyColumn(t types.Type) *rows.Column {
 	r.diagnostics = reported
 	kind := ir.KindOf(heldType(t))
 	takesAnyText := (kind == ir.KindString || kind == ir.KindInterface || isList(kind)) && ir.EnumValues(heldType(t)) == nil
-	if isValue && (!takesAnyText || !strings.ContainsFunc(column.Heading, unicode.IsLetter)) {
+	if isValue && (!takesAnyText || !r.namesList(column.Heading, t)) {
 		r.lacksHeading(index)
 		return nil
 	}
-	r.doubtsHeading = isValue && !sheet.NamesColumn(column.Heading, r.list, r.typeName(heldType(t)), path.Base(r.tableFile), r.Name)
+	r.doubtsHeading = isValue && !strings.EqualFold(column.Heading, r.list)
 	return column
+}
+
+// namesList reports whether text reads as the heading of the list, whose values have the type t.
+func (r *sheetReader) namesList(text string, t types.Type) bool {
+	file := strings.TrimSuffix(path.Base(r.tableFile), path.Ext(r.tableFile))
+	return sheet.NamesColumn(text, r.list, r.typeName(heldType(t)), file, r.Name)
 }
 
 // lacksHeading reports that the header's cell with the given index holds a value, and no heading.
@@ -174,8 +180,9 @@ func (r *sheetReader) readRows(list *ir.List, root *rows.Column, p place, named 
 			r.errorf(r.at(root.Cell), "this could be the first value, or the heading below a title").Hintf("delete the title, or the empty rows below the heading")
 			return false
 		}
-		if r.doubtsHeading && sheet.LookAlike(root.Heading, row.At(root.Cell).Text) {
-			r.lacksHeading(root.Cell)
+		if r.doubtsHeading && len(list.Elems)+faults == 0 && r.namesList(row.At(root.Cell).Text, p.typ) {
+			r.errorf(r.at(root.Cell), "this reads as a heading, so the row above it could be a title or a value").
+				Hintf("have exactly one row above the values, with the heading %q", r.list)
 			return false
 		}
 		if x := r.wholeRow(root, p); x.ok() {
@@ -183,10 +190,6 @@ func (r *sheetReader) readRows(list *ir.List, root *rows.Column, p place, named 
 		} else if faults++; faults == maxTableErrors {
 			break
 		}
-	}
-	if r.doubtsHeading && len(list.Elems)+faults == 0 {
-		r.lacksHeading(root.Cell)
-		return false
 	}
 	return faults == 0
 }

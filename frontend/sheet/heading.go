@@ -1,13 +1,12 @@
 package sheet
 
 // Any text fits a list of text, so no type can tell whether the first row of its sheet is a heading
-// or a value. This file has the two signs that can: what the row says, and how it looks.
+// or a value. Only its words can. How it looks cannot: USA above Germany looks like ID above Ann.
 
 import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 )
 
 // headingWords are the words with which the heading of a list commonly ends.
@@ -19,34 +18,35 @@ var headingWords = strings.Fields(`account address brand category city class cod
 // word matches one word of a name, which may be in camel case: BlockedIDs has Blocked and IDs.
 var word = regexp.MustCompile(`\p{Lu}*[\p{Ll}\p{Lo}\pM]+|\p{Lu}+`)
 
-// NamesColumn reports whether text reads as the heading of a list: it ends in a word that is usual
-// in headings, or in a word of one of the names that the list has, such as that of its file.
+// identifierWords make a heading after any one word, as in "Postal code". Other words do not: "Mexico City" is a value.
+var identifierWords = strings.Fields("address code id identifier name number sku")
+
+// NamesColumn reports whether text reads as the heading of a list that has these names, such as that
+// of its const and that of its file, without the extension. The last word of text must be usual in
+// headings, or be the last of a name: in AdminUsers, "user" is a heading and "admin" a value. The words
+// before it may be any word of a name too.
 func NamesColumn(text string, names ...string) bool {
-	// The plural and the singular of an English noun have the same stem: cities and city give cit.
-	stem := func(w string) string { return strings.TrimRight(strings.TrimSuffix(strings.ToLower(w), "s"), "iey") }
 	words := word.FindAllString(text, -1)
-	if words == nil || strings.ContainsAny(text, "@.") { // an address, such as shop.zone
+	if slices.Contains(names, text) {
+		return true
+	} else if words == nil || strings.ContainsAny(text, "@.0123456789") { // as in shop.zone and user1
 		return false
 	}
-	known := slices.Concat(headingWords, names, word.FindAllString(strings.Join(names, " "), -1))
-	last := stem(words[len(words)-1])
-	return slices.Contains(names, text) || last != "" && slices.ContainsFunc(known, func(w string) bool { return stem(w) == last })
+	last := words[len(words)-1]
+	if len(words) == 2 && hasWord(identifierWords, last) {
+		return true
+	}
+	endings, others := slices.Clone(headingWords), slices.Clone(headingWords)
+	for _, name := range names {
+		parts := word.FindAllString(name, -1)
+		endings, others = append(endings, parts[max(len(parts)-1, 0):]...), append(others, parts...)
+	}
+	return hasWord(endings, last) && !slices.ContainsFunc(words, func(w string) bool { return !hasWord(others, w) })
 }
 
-// LookAlike reports whether two texts are written in the same way, as two values of one list are
-// likely to be. "apple" is like "pear", DE is like FR, and SW1A is like E1, but "fruit" is not like "Apple".
-func LookAlike(a, b string) bool { return lookOf(a) == lookOf(b) }
-
-// A look is how a text is written.
-type look struct{ startsWithCapital, isCapitals, isAbbreviation, hasDigit, isAddress bool }
-
-func lookOf(text string) look {
-	l := look{
-		startsWithCapital: strings.IndexFunc(text, unicode.IsUpper) == 0,
-		isCapitals:        strings.ToUpper(text) == text && strings.ToLower(text) != text,
-		hasDigit:          strings.ContainsFunc(text, unicode.IsDigit),
-		isAddress:         strings.ContainsAny(text, "@."),
-	}
-	l.isAbbreviation = l.isCapitals && !l.hasDigit && len(text) <= 3
-	return l
+// hasWord reports whether words has w, in any letter case, in the singular or the plural.
+func hasWord(words []string, w string) bool {
+	// The plural and the singular of an English noun have the same stem: cities and city give cit.
+	stem := func(w string) string { return strings.TrimRight(strings.TrimSuffix(strings.ToLower(w), "s"), "iey") }
+	return stem(w) != "" && slices.ContainsFunc(words, func(other string) bool { return stem(other) == stem(w) })
 }

@@ -4,23 +4,24 @@ import "testing"
 
 func TestHeadingOfAListOfText(t *testing.T) {
 	for _, c := range []struct {
-		first, second, list string
-		isHeading           bool
+		first, list string
+		isHeading   bool
 	}{
-		{"apple", "pear", "Fruits", false},
-		{"New York", "Bonn", "Served", false},
-		{"USA", "UK", "Served", false},
-		{"ann@shop.zone", "bo@example.com", "Blocked", false},
-		{"fruit", "apple", "RipeFruits", true},
-		{"Berry", "Currant", "Berries", true},
-		{"Postal code", "Unknown", "Served", true},
-		{"ID", "DE", "Served", true},
-		{"stadt", "Bonn", "Served", true},
-		{"PLZ", "01001", "Served", true},
-		{"都市", "東京", "都市", true},
+		{"apple", "Fruits", false},
+		{"Mexico City", "Cities", false},
+		{"USA", "Served", false},
+		{"admin", "AdminUsers", false},
+		{"Zone 1", "Zones", false},
+		{"ann@shop.zone", "Blocked", false},
+		{"fruit", "RipeFruits", true},
+		{"Berry", "Berries", true},
+		{"Blocked countries", "Blocked", true},
+		{"Postal code", "Served", true},
+		{"ID", "Served", true},
+		{"都市", "都市", true},
 	} {
-		if got := NamesColumn(c.first, c.list) || !LookAlike(c.first, c.second); got != c.isHeading {
-			t.Errorf("%q above %q in %s: taken for a heading is %v", c.first, c.second, c.list, got)
+		if got := NamesColumn(c.first, c.list); got != c.isHeading {
+			t.Errorf("%q in %s: taken for a heading is %v", c.first, c.list, got)
 		}
 	}
 }
