@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/sheet"
@@ -30,9 +31,11 @@ type sheetReader struct {
 	lacking map[string]bool               // the messages about absent columns that have been reported
 
 	list string // the name of the const
-	// doubtsHeading is set if the first row of a list of text reads as a heading, but is not the name of the const.
-	// If the second row reads as one too, the first is a title or a value: "email" above "phone".
+	// doubtsHeading is set if the first row of a list of text is not the name of the const.
+	// If the second row reads as a heading, the first is a title or a value: "email" above "phone".
 	doubtsHeading bool
+	// mustBePlainer is set if the words of that first row do not show it to be a heading, so that only its spelling can.
+	mustBePlainer bool
 }
 
 // listFromSheet checks `const Name t from "file"`, and returns the list.
@@ -141,11 +144,12 @@ func (r *sheetReader) onlyColumn(t types.Type) *rows.Column {
 	r.diagnostics = reported
 	kind := ir.KindOf(heldType(t))
 	takesAnyText := (kind == ir.KindString || kind == ir.KindInterface || isList(kind)) && ir.EnumValues(heldType(t)) == nil
-	if isValue && (!takesAnyText || !r.namesList(column.Heading, t)) {
+	if isValue && (!takesAnyText || !strings.ContainsFunc(column.Heading, unicode.IsLetter)) {
 		r.lacksHeading(index)
 		return nil
 	}
 	r.doubtsHeading = isValue && !strings.EqualFold(column.Heading, r.list)
+	r.mustBePlainer = r.doubtsHeading && !r.namesList(column.Heading, t)
 	return column
 }
 
@@ -185,11 +189,19 @@ func (r *sheetReader) readRows(list *ir.List, root *rows.Column, p place, named 
 				Hintf("have exactly one row above the values, with the heading %q", r.list)
 			return false
 		}
+		if r.mustBePlainer && !sheet.IsPlainer(root.Heading, row.At(root.Cell).Text) {
+			r.lacksHeading(root.Cell)
+			return false
+		}
 		if x := r.wholeRow(root, p); x.ok() {
 			list.Elems = append(list.Elems, x.Expr)
 		} else if faults++; faults == maxTableErrors {
 			break
 		}
+	}
+	if r.mustBePlainer && len(list.Elems)+faults == 0 {
+		r.lacksHeading(root.Cell)
+		return false
 	}
 	return faults == 0
 }

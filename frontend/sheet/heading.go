@@ -1,7 +1,7 @@
 package sheet
 
 // Any text fits a list of text, so no type can tell whether the first row of its sheet is a heading
-// or a value. Only its words can. How it looks cannot: USA above Germany looks like ID above Ann.
+// or a value. This file has the two signs that can: what the row says, and how it is written.
 
 import (
 	"regexp"
@@ -18,6 +18,9 @@ var headingWords = strings.Fields(`account address brand category city class cod
 // word matches one word of a name, which may be in camel case: BlockedIDs has Blocked and IDs.
 var word = regexp.MustCompile(`\p{Lu}*[\p{Ll}\p{Lo}\pM]+|\p{Lu}+`)
 
+// codeCharacters make a text a code or an address, such as user1 or shop.zone, and so no heading.
+const codeCharacters = "@.0123456789"
+
 // identifierWords make a heading after any one word, as in "Postal code". Other words do not: "Mexico City" is a value.
 var identifierWords = strings.Fields("address code id identifier name number sku")
 
@@ -29,7 +32,7 @@ func NamesColumn(text string, names ...string) bool {
 	words := word.FindAllString(text, -1)
 	if slices.Contains(names, text) {
 		return true
-	} else if words == nil || strings.ContainsAny(text, "@.0123456789") { // as in shop.zone and user1
+	} else if words == nil || strings.ContainsAny(text, codeCharacters) {
 		return false
 	}
 	last := words[len(words)-1]
@@ -49,4 +52,30 @@ func hasWord(words []string, w string) bool {
 	// The plural and the singular of an English noun have the same stem: cities and city give cit.
 	stem := func(w string) string { return strings.TrimRight(strings.TrimSuffix(strings.ToLower(w), "s"), "iey") }
 	return stem(w) != "" && slices.ContainsFunc(words, func(other string) bool { return stem(other) == stem(w) })
+}
+
+// IsPlainer reports whether heading is written more plainly than value, as words above codes are:
+// "embargoed" above IR, or PLZ above 01001. The reverse says nothing, since USA above Germany looks like ID above Ann.
+func IsPlainer(heading, value string) bool { return spellingOf(heading) < spellingOf(value) }
+
+// A spelling is how a text is written. The plainest comes first.
+type spelling int
+
+const (
+	inLowerCase spelling = iota
+	inMixedCase
+	inCapitals
+	asCodeOrAddress
+)
+
+func spellingOf(text string) spelling {
+	switch {
+	case strings.ContainsAny(text, codeCharacters):
+		return asCodeOrAddress
+	case text == strings.ToLower(text):
+		return inLowerCase
+	case text == strings.ToUpper(text):
+		return inCapitals
+	}
+	return inMixedCase
 }

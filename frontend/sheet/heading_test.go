@@ -41,3 +41,21 @@ func TestTitleThatCouldBeAHeading(t *testing.T) {
 		}
 	}
 }
+
+func TestWordsAboveCodesAreAHeading(t *testing.T) {
+	for pair, want := range map[[2]string]bool{
+		{"embargoed", "IR"}:           true,
+		{"Airport", "FRA"}:            true,
+		{"stadt", "Bonn"}:             true,
+		{"PLZ", "01001"}:              true,
+		{"Sender", "ann@example.com"}: true,
+		{"USA", "Germany"}:            false,
+		{"Mexico City", "Paris"}:      false,
+		{"apple", "pear"}:             false,
+		{"SW1A", "E1"}:                false,
+	} {
+		if got := IsPlainer(pair[0], pair[1]); got != want {
+			t.Errorf("%q above %q: taken for a heading is %v", pair[0], pair[1], got)
+		}
+	}
+}
