@@ -7,9 +7,6 @@ import (
 	"time"
 )
 
-// streamBlock is the size of the pieces in which a stream arrives.
-const streamBlock = 64 << 10
-
 // streamPeer compiles patterns for Hyperscan's stream mode. It is nil without the build tag hyperscan.
 var streamPeer func(patterns []string) (job, error)
 
@@ -45,7 +42,7 @@ func (w workload) measureStream(budget time.Duration) (string, error) {
 		return count
 	}), w.texts, budget)
 	streamSpeed, got := speed(eachText(func(text string) (count int) {
-		for _, err := range w.set.MatchesReader(strings.NewReader(text)) { // which asks for streamBlock bytes at a time
+		for _, err := range w.set.MatchesReader(strings.NewReader(text)) { // which asks for 64 KiB at a time
 			if err != nil {
 				return -1
 			}

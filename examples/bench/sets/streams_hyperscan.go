@@ -29,6 +29,9 @@ import "C"
 
 import "errors"
 
+// streamBlock is the size of the pieces that Hyperscan gets, the same as MatchesReader reads.
+const streamBlock = 64 << 10
+
 func init() { streamPeer = compileHyperscanStream }
 
 // compileHyperscanStream asks only where matches end, which is Hyperscan's fastest way. Each block is
