@@ -88,18 +88,19 @@ func (f *Bytes) accepts(s string, p int) bool {
 }
 
 func nextSetsPortable(f *Sets, s string, from int) (base int, mask uint64) {
-	return f.Rare.next(s, from, f.test)
+	return f.Rare.next(s, from, func(from, to int) (int, uint64) { return f.test(s, from, to) })
 }
 
 func nextTeddyPortable(f *Teddy, s string, from int) (base int, mask uint64) {
-	return f.Rare.next(s, from, f.test)
+	return f.Rare.next(s, from, func(from, to int) (int, uint64) { return f.test(s, from, to) })
 }
 
 // next returns a filter's next block of candidates from position from on. test must return the block
-// that begins with the filter's first candidate in [from, to), or a mask of 0.
-func (r *Rare) next(s string, from int, test func(s string, from, to int) (int, uint64)) (base int, mask uint64) {
+// that begins with the filter's first candidate in [from, to), or a mask of 0. It does not take s as an
+// argument, because the compiler would then move a caller's text from the stack to the heap.
+func (r *Rare) next(s string, from int, test func(from, to int) (int, uint64)) (base int, mask uint64) {
 	if r.Chars == "" {
-		return test(s, from, len(s))
+		return test(from, len(s))
 	}
 	for ; mask == 0 && from+r.Offset < len(s); from++ {
 		passed := strings.IndexAny(s[from+r.Offset:], r.Chars)
@@ -107,7 +108,7 @@ func (r *Rare) next(s string, from int, test func(s string, from, to int) (int, 
 			break
 		}
 		from += passed
-		base, mask = test(s, from, from+1)
+		base, mask = test(from, from+1)
 	}
 	return base, mask
 }
