@@ -39,12 +39,12 @@ func TestOnlyWhatIsUsedIsCopied(t *testing.T) {
 		has, lacks string // among the names and the words of the files
 	}{
 		{`import "PATH"; var _ = rulegen.Mul; func F() error`, false, "Mul( ErrMissing ErrNotUnique Unwrap()", "Add( unsafe matching Spans("},
-		{`import "PATH/matching"; var _ matching.Set`, false, "RegexSet Regex(i", "ErrOverflow LongestAt( mustHave( fusedOp rulegen:optional"},
+		{`import "PATH/matching"; var _ matching.Set`, false, "RegexSet Regex(i", "ErrOverflow LongestAt( mustHave( appendGroups( rulegen:optional"},
 		{`import "PATH/matching"; var _ matching.Set; var _ = re.AppendGroups(f(a, b), []int{1, 2},)`, false, "RegexSet", "mustHave("},
 		{`import "PATH/matching"; var _ matching.Set; var _ = set.AppendGroupsBytes(nil, b, 0, f(0, 1))`, false, "mustHave(", "LongestAt("},
 		{`import "PATH/matching"; var _ matching.Set; var _ = set.LongestAt`, false, "LongestAt(", "LongestAtBytes( LookSet mustHave("},
-		{`import "PATH/matching"; var _ matching.Set; var _, _, _ = Lexer.LongestAt(set, s, 0)`, false, "LongestAt(", "fusedOp"},
-		{`import "PATH/matching"; var _ matching.Set; type I interface{ AppendGroups(d []int, s string, p, at int) []int }`, false, "fusedOp", "LongestAt( lookProgram"},
+		{`import "PATH/matching"; var _ matching.Set; var _, _, _ = Lexer.LongestAt(set, s, 0)`, false, "LongestAt(", "appendGroups("},
+		{`import "PATH/matching"; var _ matching.Set; type I interface{ AppendGroups(d []int, s string, p, at int) []int }`, false, "appendGroups(", "LongestAt( lookProgram"},
 		{`var _, _, _ = set.LongestAt(s, 0)`, false, "", "package"},
 		{`import r "PATH"; var x, _ = r.Add(1, 2); var _ = other.Mul`, false, "Add(", "Mul("},
 		{`import . "PATH"; var _, _ = Mul(1, 2)`, false, "Mul(", "Add("},
