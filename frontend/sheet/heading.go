@@ -62,8 +62,7 @@ func IsPlainer(heading, value string) bool { return spellingOf(heading) < spelli
 type spelling int
 
 const (
-	inLowerCase spelling = iota
-	inMixedCase
+	asWords spelling = iota // in lower or mixed case: adidas is no plainer than Nike
 	inCapitals
 	asCodeOrAddress
 )
@@ -72,10 +71,8 @@ func spellingOf(text string) spelling {
 	switch {
 	case strings.ContainsAny(text, codeCharacters):
 		return asCodeOrAddress
-	case text == strings.ToLower(text):
-		return inLowerCase
-	case text == strings.ToUpper(text):
+	case text == strings.ToUpper(text) && text != strings.ToLower(text):
 		return inCapitals
 	}
-	return inMixedCase
+	return asWords
 }

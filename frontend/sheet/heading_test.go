@@ -46,11 +46,12 @@ func TestWordsAboveCodesAreAHeading(t *testing.T) {
 	for pair, want := range map[[2]string]bool{
 		{"embargoed", "IR"}:           true,
 		{"Airport", "FRA"}:            true,
-		{"stadt", "Bonn"}:             true,
 		{"PLZ", "01001"}:              true,
 		{"Sender", "ann@example.com"}: true,
 		{"USA", "Germany"}:            false,
 		{"Mexico City", "Paris"}:      false,
+		{"adidas", "Nike"}:            false,
+		{"東京", "Paris"}:               false,
 		{"apple", "pear"}:             false,
 		{"SW1A", "E1"}:                false,
 	} {
