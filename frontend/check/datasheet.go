@@ -34,8 +34,8 @@ type sheetReader struct {
 	// doubtsHeading is set if the first row of a list of text is not the name of the const.
 	// If the second row reads as a heading, the first is a title or a value: "email" above "phone".
 	doubtsHeading bool
-	// mustBePlainer is set if the words of that first row do not show it to be a heading, so that only its spelling can.
-	mustBePlainer bool
+	// mustHeadCodes is set if the words of that first row do not show it to be a heading, so that only codes below it can.
+	mustHeadCodes bool
 }
 
 // listFromSheet checks `const Name t from "file"`, and returns the list.
@@ -149,7 +149,7 @@ func (r *sheetReader) onlyColumn(t types.Type) *rows.Column {
 		return nil
 	}
 	r.doubtsHeading = isValue && !strings.EqualFold(column.Heading, r.list)
-	r.mustBePlainer = r.doubtsHeading && !r.namesList(column.Heading, t)
+	r.mustHeadCodes = r.doubtsHeading && !r.namesList(column.Heading, t)
 	return column
 }
 
@@ -170,6 +170,7 @@ func (r *sheetReader) lacksHeading(index int) {
 // place p. It reports whether there was no error. named is where the rules name the file.
 func (r *sheetReader) readRows(list *ir.List, root *rows.Column, p place, named diag.Range) bool {
 	faults := 0
+	var texts []string // the values below a heading that is in doubt
 	for row, err := range r.Rows {
 		if err != nil {
 			r.report(err, named)
@@ -189,9 +190,8 @@ func (r *sheetReader) readRows(list *ir.List, root *rows.Column, p place, named 
 				Hintf("have exactly one row above the values, with the heading %q", r.list)
 			return false
 		}
-		if r.mustBePlainer && !sheet.IsPlainer(root.Heading, row.At(root.Cell).Text) {
-			r.lacksHeading(root.Cell)
-			return false
+		if r.mustHeadCodes {
+			texts = append(texts, row.At(root.Cell).Text)
 		}
 		if x := r.wholeRow(root, p); x.ok() {
 			list.Elems = append(list.Elems, x.Expr)
@@ -199,7 +199,7 @@ func (r *sheetReader) readRows(list *ir.List, root *rows.Column, p place, named 
 			break
 		}
 	}
-	if r.mustBePlainer && len(list.Elems)+faults == 0 {
+	if r.mustHeadCodes && faults == 0 && !sheet.HeadsCodes(root.Heading, texts) {
 		r.lacksHeading(root.Cell)
 		return false
 	}

@@ -11,9 +11,9 @@ import (
 
 // headingWords are the words with which the heading of a list commonly ends.
 var headingWords = strings.Fields(`account address brand category city class code color colour company country currency customer day department
-	description domain email entry group heading host id identifier ip item key keyword label language list location mail member name number
-	path pattern phone phrase postcode prefix product region role sku state status supplier tag term text tier title type url user username
-	value vendor word zip zipcode zone`)
+	description domain email entry group heading host hostname iban id identifier ip isbn item key keyword label language list location login
+	mail member name network number path pattern phone phrase postcode prefix product recipient region role sender sku state status supplier
+	tag term text tier title type url user username value vendor word zip zipcode zone`)
 
 // word matches one word of a name, which may be in camel case: BlockedIDs has Blocked and IDs.
 var word = regexp.MustCompile(`\p{Lu}*[\p{Ll}\p{Lo}\pM]+|\p{Lu}+`)
@@ -54,25 +54,19 @@ func hasWord(words []string, w string) bool {
 	return stem(w) != "" && slices.ContainsFunc(words, func(other string) bool { return stem(other) == stem(w) })
 }
 
-// IsPlainer reports whether heading is written more plainly than value, as words above codes are:
-// "embargoed" above IR, or PLZ above 01001. The reverse says nothing, since USA above Germany looks like ID above Ann.
-func IsPlainer(heading, value string) bool { return spellingOf(heading) < spellingOf(value) }
+// code matches a code, such as IR, 01001 or SKU-17.
+var code = regexp.MustCompile(`^[A-Z0-9-]+$`)
 
-// A spelling is how a text is written. The plainest comes first.
-type spelling int
-
-const (
-	asWords spelling = iota // in lower or mixed case: adidas is no plainer than Nike
-	inCapitals
-	asCodeOrAddress
-)
-
-func spellingOf(text string) spelling {
-	switch {
-	case strings.ContainsAny(text, codeCharacters):
-		return asCodeOrAddress
-	case text == strings.ToUpper(text) && text != strings.ToLower(text):
-		return inCapitals
+// HeadsCodes reports whether values are codes of one length, and heading is written unlike them:
+// "embargoed" above IR and KP, or PLZ above 01001 and 01067. Less than that proves nothing, since
+// a list may well start with Germany above USA and UK, or with localhost above 10.0.0.1.
+func HeadsCodes(heading string, values []string) bool {
+	const digits = "0123456789"
+	if len(values) < 2 || strings.ContainsAny(heading, codeCharacters) {
+		return false
 	}
-	return asWords
+	return !slices.ContainsFunc(values, func(value string) bool {
+		likeHeading := heading == strings.ToUpper(heading) && !strings.ContainsAny(value, digits)
+		return !code.MatchString(value) || len(value) != len(values[0]) || likeHeading
+	})
 }

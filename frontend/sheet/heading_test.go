@@ -1,6 +1,9 @@
 package sheet
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestHeadingOfAListOfText(t *testing.T) {
 	for _, c := range []struct {
@@ -43,20 +46,23 @@ func TestTitleThatCouldBeAHeading(t *testing.T) {
 }
 
 func TestWordsAboveCodesAreAHeading(t *testing.T) {
-	for pair, want := range map[[2]string]bool{
-		{"embargoed", "IR"}:           true,
-		{"Airport", "FRA"}:            true,
-		{"PLZ", "01001"}:              true,
-		{"Sender", "ann@example.com"}: true,
-		{"USA", "Germany"}:            false,
-		{"Mexico City", "Paris"}:      false,
-		{"adidas", "Nike"}:            false,
-		{"東京", "Paris"}:               false,
-		{"apple", "pear"}:             false,
-		{"SW1A", "E1"}:                false,
+	for column, want := range map[string]bool{
+		"embargoed,IR,KP":             true,
+		"Airport,FRA,JFK":             true,
+		"PLZ,01001,01067":             true,
+		"Germany,USA,UK":              false,
+		"Germany,UK":                  false,
+		"USA,DE,FR":                   false,
+		"localhost,10.0.0.1,10.0.0.2": false,
+		"admin,user1,user2":           false,
+		"Chicago,St. Louis,St. Cloud": false,
+		"adidas,Nike,Puma":            false,
+		"東京,NY,LA":                    false,
+		"SW1A,E1,N1":                  false,
 	} {
-		if got := IsPlainer(pair[0], pair[1]); got != want {
-			t.Errorf("%q above %q: taken for a heading is %v", pair[0], pair[1], got)
+		cells := strings.Split(column, ",")
+		if got := HeadsCodes(cells[0], cells[1:]); got != want {
+			t.Errorf("%q: the first cell taken for a heading is %v", column, got)
 		}
 	}
 }
