@@ -33,8 +33,9 @@ func (c *checker) ownType(d *declaration, decl *syntax.TypeDecl) *ir.OwnType {
 	for _, field := range decl.Fields {
 		if c.holdsInPlace(field.Type, decl, map[*syntax.TypeDecl]bool{}) {
 			c.errorf(field.Type.Span(), "%s would hold itself without end", d.name()).Hintf("write *%[1]s for one that may be missing, or []%[1]s for a list", quote(field.Type.Span()))
-		} else {
-			c.typ(field.Type)
+		} else if part := lostByValue(c.typ(field.Type), false); part != nil {
+			c.errorf(field.Type.Span(), "encoding/json would lose the content of a %s that is held by value", c.typeName(part)).
+				Hintf("write *%s, or decimal if it is a number", c.typeName(part))
 		}
 		for _, name := range field.Names {
 			inGo := ir.Exported(name.Value)
@@ -51,6 +52,31 @@ func (c *checker) ownType(d *declaration, decl *syntax.TypeDecl) *ir.OwnType {
 		own.Constants = slices.DeleteFunc(ir.NamedConstants(c.pkg, own.Type), func(object *types.Const) bool { return !c.jsonCanName(object) })
 	}
 	return own
+}
+
+// lostByValue returns the part of the type t whose MarshalJSON or MarshalText method encoding/json could
+// not call, or nil. A method with a pointer receiver needs a value that has an address. A field of a record
+// that is passed by value has none, nor has the value of a map, so a big.Int there is written as {}.
+func lostByValue(t types.Type, hasAddress bool) types.Type {
+	switch t := types.Unalias(t).(type) {
+	case *types.Pointer:
+		return lostByValue(t.Elem(), true)
+	case *types.Slice:
+		return lostByValue(t.Elem(), true)
+	case *types.Array:
+		return lostByValue(t.Elem(), hasAddress)
+	case *types.Map:
+		return lostByValue(t.Elem(), false)
+	case *types.Named:
+		for _, method := range []string{"MarshalJSON", "MarshalText"} {
+			if hasAddress || types.NewMethodSet(t).Lookup(nil, method) != nil {
+				return nil
+			} else if ir.HasMethod(t, method) {
+				return t
+			}
+		}
+	}
+	return nil
 }
 
 // jsonCanName reports whether JSON input for a record type declared in the rules may give the Go

@@ -29,9 +29,14 @@ type crossing struct {
 // crossings returns each kind as a plain fact, behind a pointer, and as a loose value.
 func crossings() (all []crossing) {
 	for _, k := range kinds {
-		all = append(all, crossing{k, k.Name + "plain", k.Type, false}, crossing{k, k.Name + "pointer", "*" + k.Type, true})
+		// If the kind is itself a pointer, nil is one of its values, and passes from place to place.
+		optional := !strings.HasPrefix(k.Type, "*")
+		all = append(all, crossing{k, k.Name + "plain", k.Type, false})
+		if optional {
+			all = append(all, crossing{k, k.Name + "pointer", "*" + k.Type, true})
+		}
 		if !k.NoLoose {
-			all = append(all, crossing{k, k.Name + "loose", "any", true})
+			all = append(all, crossing{k, k.Name + "loose", "any", optional})
 		}
 	}
 	return all

@@ -48,7 +48,7 @@ var kinds = []kind{
 		number("-0.01"), number("0", "0.00"), number("0.1", "0.10", "1e-1"), number("0.10000000000000000001"),
 		number("12345678901234567890.5"),
 	}},
-	{Name: "big", Type: "big.Int", Import: "math/big", Ordered: true, NoKey: true, Values: []value{
+	{Name: "big", Type: "*big.Int", Import: "math/big", Ordered: true, NoKey: true, Values: []value{
 		number("-1"), number("0"),
 		{`decimal("100000000000000000000")`, "100000000000000000000", []string{"100000000000000000000"}},
 		{`decimal("100000000000000000001")`, "100000000000000000001", []string{"100000000000000000001"}},
