@@ -25,7 +25,7 @@ func (g *graph) pinPublicAPI(pkg *types.Package) {
 		nodes := g.nodesIn(object.Type(), publicAPI, object.Pos())
 		if generic, ok := object.Type().(interface{ TypeParams() *types.TypeParamList }); ok {
 			for param := range generic.TypeParams().TypeParams() {
-				nodes = append(nodes, g.regexesIn(param.Underlying(), identity, object.Pos())...)
+				nodes = append(nodes, g.nodesIn(param.Constraint(), exportedMethod, object.Pos())...)
 			}
 		}
 		// A node of its own keeps the public API apart from other reasons to pin the same regexes.
@@ -70,7 +70,11 @@ func (t *tracer) putInInterface(from, to types.Type, at token.Pos) {
 	for _, reach := range []depth{exportedField, everyField} {
 		if contents := t.contentsOf(to, reach); contents != nil {
 			t.follow(contents, t.nodesIn(from, reach, at)...)
+			contents.held = append(contents.held, from)
 		}
+	}
+	if to.Underlying().(*types.Interface).NumMethods() > 0 {
+		t.noteForeignMethods(from, at)
 	}
 	if container := t.containerOf(to); container != nil {
 		t.putInContainer(from, container, exportedMethod, at)
@@ -89,6 +93,16 @@ func (t *tracer) putInInterface(from, to types.Type, at token.Pos) {
 	t.pinInspected(t.nodesIn(from, reach, at), at)
 }
 
+// noteForeignMethods adds to graph.methods those methods of a type that another module declares. Their
+// signatures keep the standard type, so an interface of this module that lists one must keep it too.
+func (t *tracer) noteForeignMethods(of types.Type, at token.Pos) {
+	for selection := range t.methodSets.MethodSet(of).Methods() {
+		if method := selection.Obj(); !t.own[method.Pkg()] && method.Pkg() != t.standard {
+			t.noteMethod(method.Name(), method.Type(), at)
+		}
+	}
+}
+
 func (t *tracer) pinInspected(nodes []*node, at token.Pos) {
 	if len(nodes) > 0 {
 		pinAll(nodes, "is in an interface whose type may be inspected, at "+t.where(at))
@@ -100,16 +114,34 @@ func (t *tracer) pinInspected(nodes []*node, at token.Pos) {
 func (t *tracer) putInContainer(held types.Type, container *node, reach depth, at token.Pos) {
 	t.link(append([]*node{container}, t.nodesIn(held, identity, at)...)...)
 	t.follow(container, t.nodesIn(held, reach, at)...)
+	container.held = append(container.held, held)
 }
 
 // takeFromInterface records a type assertion from the interface type from to the type asserted.
 func (t *tracer) takeFromInterface(from, asserted types.Type, at token.Pos) {
 	if isInterface(asserted) {
 		t.putInInterface(from, asserted, at)
+		t.assertMethods(from, asserted.Underlying().(*types.Interface), at)
 	} else if container := t.containerOf(from); container != nil {
 		t.putInContainer(asserted, container, identity, at)
 	} else {
 		t.pinInspected(t.nodesIn(asserted, identity, at), at)
+	}
+}
+
+// assertMethods records that a value of the interface type from is tested for the methods of asserted. If
+// the value may come from another module, its exported methods have the standard type in their signatures.
+func (t *tracer) assertMethods(from types.Type, asserted *types.Interface, at token.Pos) {
+	for method := range asserted.Methods() {
+		if !method.Exported() {
+			continue
+		}
+		nodes := t.regexesIn(method.Type(), identity, at)
+		if container := t.containerOf(from); container != nil {
+			t.follow(container, nodes...)
+		} else {
+			t.pinInspected(nodes, at)
+		}
 	}
 }
 
@@ -125,6 +157,7 @@ func (t *tracer) instantiate(generic types.Object, args *types.TypeList, at toke
 	for i := range min(args.Len(), declared.TypeParams().Len()) {
 		arg, param := args.At(i), declared.TypeParams().At(i)
 		t.link(append([]*node{t.typeArguments}, t.regexesIn(arg, identity, at)...)...)
+		t.noteForeignMethods(arg, at)
 		if required := t.regexesIn(param.Underlying(), identity, at); len(required) > 0 {
 			t.link(append(required, t.regexesIn(arg, exportedMethod, at)...)...)
 		}
@@ -148,20 +181,6 @@ const (
 	rendersTemplate            // prints them, calls their methods, or passes them to the template's functions
 	reflects                   // may look at anything, private fields included
 )
-
-const goCmp = "github.com/google/go-cmp/cmp"
-
-// noteCmpOption pins the regexes that the package gives to go-cmp, if a call makes an option by which go-cmp
-// may compare the private fields of a regex. The drop-in's fields hold functions, which are never equal.
-func (t *tracer) noteCmpOption(callee types.Object, args []types.Type, at token.Pos) {
-	if callee == nil || callee.Pkg() == nil || callee.Pkg().Path() != goCmp {
-		return
-	}
-	isRegex := func(arg types.Type) bool { return t.regexOf(arg, at) != nil }
-	if callee.Name() == "Exporter" || callee.Name() == "AllowUnexported" && slices.ContainsFunc(args, isRegex) {
-		t.compared.pin("may have its private fields compared, by the option at " + t.where(at))
-	}
-}
 
 var testifyComparison = regexp.MustCompile(`^(Not)?(Equal|Nil|Empty|Len|Same)f?$`)
 
@@ -214,32 +233,42 @@ func (t *tracer) giveToKnownFunction(call *ast.CallExpr, function *types.Func, a
 			if nodes := t.nodesIn(arg, exportedField, at); len(nodes) > 0 && (t.regexOf(arg, at) != nil || !t.printsPlainly(call, function)) {
 				pinAll(nodes, "may have its fields printed at "+t.where(at))
 			}
+			if pointer, ok := arg.Underlying().(*types.Pointer); ok && t.regexPointedTo(arg, at) == nil {
+				arg = pointer.Elem() // Package fmt follows only the outermost pointer.
+			}
+			t.pinPrintedValues(arg, at, nil)
 		case comparesDeeply:
 			together = append(together, t.nodesIn(arg, identity, at)...)
 		case comparesByType:
-			t.expose(t.compared, t.nodesIn(arg, everyField, at))
+			t.exposures = append(t.exposures, exposure{t.comparedIn(t.pkg), arg, everyField, at})
 		case rendersTemplate:
-			t.expose(t.templateData, t.nodesIn(arg, publicAPI, at))
+			t.exposures = append(t.exposures, exposure{t.templateData, arg, publicAPI, at})
 		case reflects:
 			t.pinInspected(t.nodesIn(arg, everyField, at), at)
 		}
 	}
 	t.link(together...)
-	isAny := func(arg types.Type) bool { return types.Identical(arg.Underlying(), types.NewInterfaceType(nil, nil)) }
-	if slices.ContainsFunc(args, isAny) {
+	mayBeStandard := func(arg types.Type) bool {
+		return isInterface(arg) && t.containerOf(arg) == nil && types.AssignableTo(types.NewPointer(t.regexp), arg)
+	}
+	if slices.ContainsFunc(args, mayBeStandard) {
 		t.pinInspected(together, at)
 	}
 }
 
-// expose records that the regexes among nodes must have the type of those that group stands for. A contents
-// node is pinned with the group but does not pin it, since most interfaces, such as error, hold no regex.
-func (t *tracer) expose(group *node, nodes []*node) {
-	for _, n := range nodes {
-		switch n.kind {
-		case regexNode:
-			t.link(group, n)
-		case contentsNode:
-			t.follow(group, n)
+// pinPrintedValues pins the regexes that a printed value holds without a pointer. Only the pointer has a
+// String method, so package fmt prints their fields. outer has the types that are being visited further out.
+func (t *tracer) pinPrintedValues(printed types.Type, at token.Pos, outer []types.Type) {
+	if n := t.regexOf(printed, at); n != nil {
+		n.pin("may have its fields printed at " + t.where(at))
+		return
+	}
+	switch whole := printed.Underlying().(type) {
+	case *types.Struct, *types.Array, *types.Slice, *types.Map:
+		if !slices.Contains(outer, printed) {
+			for _, part := range partsOf(whole) {
+				t.pinPrintedValues(part, at, append(outer, printed))
+			}
 		}
 	}
 }

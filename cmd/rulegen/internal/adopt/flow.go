@@ -14,15 +14,13 @@ import (
 // types to agree: assignments, calls, returns, literals, comparisons and so on.
 type tracer struct {
 	*graph
+	pkg  *types.Package
 	info *types.Info
 	root inspector.Cursor
 	file *file // the file that is being visited
 	// typeArguments is linked with every regex in the package that is part of a type argument. The type
 	// checker reuses an instance for identical arguments, so their labels cannot be told apart.
 	typeArguments *node
-	// compared is linked with every regex that the package gives to go-cmp, whose options select
-	// values by type.
-	compared *node
 }
 
 func (g *graph) trace(pkg *types.Package, files []*file, info *types.Info) {
@@ -33,7 +31,7 @@ func (g *graph) trace(pkg *types.Package, files []*file, info *types.Info) {
 	for _, f := range files {
 		syntax = append(syntax, f.File)
 	}
-	t := &tracer{graph: g, info: info, root: inspector.New(syntax).Root(), typeArguments: &node{}, compared: &node{}}
+	t := &tracer{graph: g, pkg: pkg, info: info, root: inspector.New(syntax).Root(), typeArguments: &node{}}
 	for cursor := range t.root.Preorder() {
 		if next, ok := cursor.Node().(*ast.File); ok {
 			t.file = files[slices.Index(syntax, next)]
@@ -85,6 +83,10 @@ func (t *tracer) flow(from, to types.Type, at token.Pos) {
 }
 
 func isInterface(t types.Type) bool { return types.IsInterface(t) && !isTypeParameter(t) }
+
+func isEmptyInterface(t types.Type) bool {
+	return isInterface(t) && t.Underlying().(*types.Interface).NumMethods() == 0
+}
 
 // compare records that two values are compared, for which either may be converted to the other's type.
 func (t *tracer) compare(x, y ast.Expr) {
@@ -219,6 +221,7 @@ func (t *tracer) expression(syntax ast.Node) {
 		if instance, ok := t.info.Instances[syntax]; ok {
 			t.instantiate(t.info.Uses[syntax], instance.TypeArgs, syntax.Pos())
 		}
+		t.shareCmpOptions(t.info.Uses[syntax], syntax.Pos())
 	case *ast.SelectorExpr:
 		if method, ok := t.info.Uses[syntax.Sel].(*types.Func); ok && method.Pkg() == t.standard && method.Name() == "Copy" {
 			t.link(append(t.regexesIn(t.typeOf(syntax.X), exportedMethod, syntax.Pos()), t.copies)...)

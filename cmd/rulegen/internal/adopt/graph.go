@@ -5,6 +5,8 @@ import (
 	"go/types"
 	"maps"
 	"slices"
+
+	"golang.org/x/tools/go/types/typeutil"
 )
 
 // A node stands for regexes that must all have the same type. Most nodes belong to one use of package
@@ -19,6 +21,7 @@ type node struct {
 	public   bool  // the reason is the module's public API
 	pinnedBy *node // set by spreadPins: a pinned node from which this one is reached, or nil
 	kind     nodeKind
+	held     []types.Type // for a container or contents node, the types of the values that are put in it
 }
 
 type nodeKind int
@@ -56,8 +59,11 @@ type graph struct {
 	contents         map[contentsKey]*node     // see [graph.contentsOf]
 	copies           *node                     // the receivers and results of all calls of Regexp.Copy
 	templateData     *node                     // the regexes that templates can reach, and so pass to methods and functions
-	linknamed        map[string]token.Pos      // the symbols that go:linkname comments refer to, each with the position of a comment
-	leaders          []*node                   // the nodes that have followers
+	compared         map[string]*node          // see [graph.comparedIn]
+	exposures        []exposure
+	methodSets       typeutil.MethodSetCache
+	linknamed        map[string]token.Pos // the symbols that go:linkname comments refer to, each with the position of a comment
+	leaders          []*node              // the nodes that have followers
 
 	// A type assertion can match a method with an interface anywhere. So if an interface has a method
 	// of some name, the regexes in the signatures of all methods of that name are linked.
@@ -70,7 +76,7 @@ func newGraph(m *module, standard *types.Package) *graph {
 		module: m, standard: standard, regexp: standard.Scope().Lookup("Regexp").Type().(*types.Named),
 		labels: map[*types.Alias]*node{}, labelledPackages: map[string]*types.Package{}, own: map[*types.Package]bool{},
 		containers: map[token.Pos]*node{}, contents: map[contentsKey]*node{}, copies: &node{}, templateData: &node{},
-		linknamed: map[string]token.Pos{}, interfaceMethods: map[string]bool{},
+		linknamed: map[string]token.Pos{}, interfaceMethods: map[string]bool{}, compared: map[string]*node{},
 	}
 	g.methods = map[string][]*node{"Copy": {g.copies}}
 	g.adaptRegexpType()
@@ -104,6 +110,7 @@ func (g *graph) spreadPins() {
 	for pkg := range g.own {
 		g.pinLinknamed(pkg)
 	}
+	g.linkExposures()
 	all := g.leaders
 	for _, f := range g.files() {
 		for _, u := range f.uses {
@@ -222,6 +229,9 @@ type typeWalk struct {
 	at    token.Pos
 	seen  map[types.Type]bool
 	found []*node
+	// leaves, if set, is called with each type whose values the walk does not look into: a named type of
+	// another module, or an interface without methods.
+	leaves func(types.Type)
 }
 
 func (w *typeWalk) visit(t types.Type) {
@@ -245,6 +255,8 @@ func (w *typeWalk) visit(t types.Type) {
 	}
 	if named, ok := t.(*types.Named); ok && w.reach > identity && w.own[named.Obj().Pkg()] {
 		w.visitMembers(named.Origin())
+	} else if w.leaves != nil && (ok || isEmptyInterface(t)) {
+		w.leaves(t)
 	}
 }
 
@@ -256,6 +268,11 @@ func (w *typeWalk) visitMembers(named *types.Named) {
 			w.found = append(w.found, w.nodesIn(method.Type(), identity, w.at)...)
 		}
 	}
+	w.visitFields(named)
+}
+
+// visitFields visits the fields of named that are within reach, or its underlying type if that is no struct.
+func (w *typeWalk) visitFields(named *types.Named) {
 	fields, isStruct := named.Underlying().(*types.Struct)
 	if !isStruct {
 		w.visit(named.Underlying())
