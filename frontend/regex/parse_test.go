@@ -16,6 +16,8 @@ func TestErrors(t *testing.T) {
 		`x++•(?(1)y)`:                "a conditional group (?(…) is",
 		`(?u)\w\b•\K`:                "(?<=…)",
 		`(?x) x # (` + "\n" + ` •\y`: `"\y"`,
+		`(?x)(\d) •\1 0`:             "a backreference",
+		`(?x)•\x4 1`:                 "invalid escape",
 		`(?=x)•(?!y`:                 "never closed",
 		`x•*+*`:                      "nested repetition",
 		`(?x)( •?:x)`:                "missing argument",
@@ -49,18 +51,20 @@ func deepPattern() string { return strings.Repeat("(", 1001) + "x" + strings.Rep
 
 func TestAddedSyntax(t *testing.T) {
 	for source, want := range map[string]string{
-		`[ab\uD800-\uDBFF\uDC00-\uDFFF]`: `[ab\x{D800}-\x{DFFF}]`,
-		`[\uD83D\uDE00-\uD83D\uDE02]`:    `[😀-😂]`,
-		`(?<=a)(b)(?!(c))`:               `(?<=a)(b)(?!(c))`,
-		`ab++(?:c|de){2,3}+`:             `a(?>b+)(?>(?:c|de){2,3})`,
-		`\Qa+\E?+[+]*+`:                  `a(?>\+?)(?>\+*)`,
-		`a\Z`:                            `a(?=\n?$)`,
-		`\u00e9[\u0061-\u0063]`:          `é[a-c]`,
-		`\uD83D\uDE00+`:                  `😀+`,
-		"(?x) a + \\ [ #] # (\n b":       `a+ [ #]b`,
-		`(?x: a{1, 2} \0 1) b`:           `a{1,2}\x{0}1 b`,
-		`((?x) a (?-x) b) c`:             `(a b) c`,
-		`(?u:[^\S\x{80}-\x{3000}])\s`:    `[\t-\r ]\s`,
+		`[ab\uD800-\uDBFF\uDC00-\uDFFF]`:  `[ab\x{D800}-\x{DFFF}]`,
+		`[\uD83D\uDE00-\uD83D\uDE02]`:     `[😀-😂]`,
+		`(?<=a)(b)(?!(c))`:                `(?<=a)(b)(?!(c))`,
+		`ab++(?:c|de){2,3}+`:              `a(?>b+)(?>(?:c|de){2,3})`,
+		`\Qa+\E?+[+]*+`:                   `a(?>\+?)(?>\+*)`,
+		`(?U)a++b+(?-U:c*+)(?>d+)e{2,3}+`: `(?>a+)b+?(?>c*)(?>d+?)(?>e{2,3})`,
+		`(?U:a?+)b++`:                     `(?>a?)(?>b+)`,
+		`a\Z`:                             `a(?=\n?$)`,
+		`\u00e9[\u0061-\u0063]`:           `é[a-c]`,
+		`\uD83D\uDE00+`:                   `😀+`,
+		"(?x) a + \\ [ #] # (\n b":        `a+ [ #]b`,
+		`(?x: a{1, 2} \0 1) b`:            `a{1,2}\x{0}1 b`,
+		`((?x) a (?-x) b) c`:              `(a b) c`,
+		`(?u:[^\S\x{80}-\x{3000}])\s`:     `[\t-\r ]\s`,
 	} {
 		if _, err := ParseStrict(source); err == nil {
 			t.Errorf("ParseStrict accepts %s", source)

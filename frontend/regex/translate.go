@@ -39,10 +39,11 @@ type piece struct {
 	standsIn *pattern.Node // the Look or Atomic node which that group stands for, if any
 }
 
-// flags holds the flags that regexp/syntax does not know.
+// flags holds the flags on which the translation depends. Of these, regexp/syntax knows only U.
 type flags struct {
-	spacing bool // x
-	unicode bool // u
+	spacing  bool // x
+	unicode  bool // u
+	ungreedy bool // U
 }
 
 // openGroup is a group whose ) is still to come.
@@ -221,6 +222,9 @@ func (t *translation) repetition(start int, operator string) *Error {
 	} else if t.accept("+") {
 		opening := piece{text: "(", offset: t.pieces[t.operand].offset, captures: true, standsIn: openers["(?>"]}
 		t.pieces = slices.Insert(t.pieces, t.operand, opening)
+		if t.flags.ungreedy {
+			operator += "?" // a possessive repeat is always greedy, and U swaps * with *?
+		}
 		operator += ")"
 	}
 	t.repeated = t.source[start:t.at]
@@ -250,7 +254,7 @@ func (t *translation) openGroup(start int, opener string) {
 	}
 }
 
-// setFlags applies the flags x and u of an opener such as (?ix-u: and returns it without them.
+// setFlags applies the flags of an opener such as (?ix-u: and returns it without x and u.
 func (t *translation) setFlags(opener string) string {
 	on := true
 	rest := strings.Map(func(flag rune) rune {
@@ -259,6 +263,9 @@ func (t *translation) setFlags(opener string) string {
 			t.flags.spacing = on
 		case 'u':
 			t.flags.unicode = on
+		case 'U':
+			t.flags.ungreedy = on
+			return flag
 		default:
 			on = on && flag != '-'
 			return flag
@@ -349,6 +356,9 @@ func (t *translation) char() *Error {
 	case len(escape) > 1 && unicode.IsDigit(rune(escape[1])) && (escape[1] == '0' || len(escape) > 2):
 		// In octal, the code could run into a digit that follows a comment or a space.
 		t.emit(start, fmt.Sprintf(`\x{%X}`, parseCode(escape[1:], 8)))
+	case t.flags.spacing && len(escape) == 2 && strings.Contains("1234567x", escape[1:]):
+		// The space keeps regexp/syntax from reading the backreference in `\1 0` as the code \10.
+		t.emit(start, escape+" ")
 	default:
 		t.emit(start, escape)
 	}
