@@ -91,7 +91,8 @@ func (s *Session) holdsSeveral(n Node) bool {
 			return false
 		}
 	}
-	_, problem := s.reader.Read(n.Raw, s.options())
+	var problem *record.Error
+	_ = guard(func() { _, problem = s.reader.Read(n.Raw, s.options()) }) // a panic comes again when n is answered
 	return problem != nil
 }
 

@@ -2,7 +2,6 @@ package driver
 
 import (
 	"encoding/json"
-	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -72,7 +71,10 @@ func (s *Session) ServeFlow(constructor any, used []string, variables ...string)
 	server := &flowServer{s, reflect.ValueOf(constructor), used, variables, map[string]*chat{}}
 	s.takes(server.constructor.Type().In)
 	s.serve(func() *LineError {
-		turn := server.play(*s.request.Move)
+		var turn Turn
+		if failure := guard(func() { turn = server.play(*s.request.Move) }); failure != nil {
+			turn = Turn{Error: failure.Error()}
+		}
 		s.send(Reply{Details: Details{Turn: &turn}})
 		return nil
 	})
@@ -87,13 +89,8 @@ type flowServer struct {
 	chats       map[string]*chat // by [Move.Chat]
 }
 
-// play takes one step of a chat. A panic in the user's Go code becomes the error of the turn.
+// play takes one step of a chat.
 func (s *flowServer) play(move Move) (turn Turn) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			turn = Turn{Error: fmt.Sprint("panic in Go code: ", cause)}
-		}
-	}()
 	if move.Do == Start {
 		return s.start(move)
 	}

@@ -95,13 +95,14 @@ func (s *Session) answerJSON(w *worker, value item) {
 // answer sets w.reply to the outcome of the rule for a JSON value, or to the reason why the value cannot be read.
 func (s *Session) answer(w *worker, value item) {
 	// The user's Go also runs outside the rule, in methods such as UnmarshalJSON and Error.
-	defer func() {
-		if cause := recover(); cause != nil {
-			message := (&invoke.Panic{Value: cause}).Error()
-			w.reply = Reply{}
-			w.reply.Line, w.reply.Error, w.reply.Cause = value.node.Line, message, message
-		}
-	}()
+	if failure := guard(func() { s.readAndEvaluate(w, value) }); failure != nil {
+		w.reply = Reply{}
+		w.reply.Line, w.reply.Error, w.reply.Cause = value.node.Line, failure.Error(), failure.Error()
+	}
+}
+
+// readAndEvaluate is [Session.answer], but lets a panic through.
+func (s *Session) readAndEvaluate(w *worker, value item) {
 	n, problem := value.node, value.problem
 	if !s.concurrent { // the user's Go may have kept a pointer into the last arguments
 		w.input = invoke.Input{}
