@@ -50,7 +50,16 @@ type Total struct {
 
 	// The sums of the short numbers, which are much faster to add as decimals. [Compare] adds them to Old and New at its end.
 	shortOld, shortNew exact.Decimal
+
+	isRounded bool // the digits of some number never end
+	// isAmount says that some number is not that of a named Go constant. Otherwise the numbers are
+	// probably codes, such as Allow and Deny, whose sum means nothing.
+	isAmount bool
 }
+
+// The exact sum of many fractions could grow without bound. So a number whose digits never end is added with
+// termPlaces decimal places, and its total is rounded to totalPlaces, which hides the error: three thirds give 1.
+const termPlaces, totalPlaces = 60, 20
 
 // Compare runs facts, whose Data must be an [io.ReaderAt], through two runners, in constant memory.
 // It calls observe after each input, with the change or, if the versions agree, nil. The old version ignores unknown fields.
@@ -62,7 +71,7 @@ func Compare(ctx context.Context, old, new *Runner, facts Facts, observe func(*C
 	var oldNames, newNames []string
 	answers := func(r *Runner, names *[]string, facts Facts, want Want) iter.Seq2[*Answer, error] {
 		facts.Data = io.NewSectionReader(data, 0, 1<<63-1)
-		want.Result, want.Columns = true, func(c Columns) { *names = c.Result }
+		want.Result, want.Comparing, want.Columns = true, true, func(c Columns) { *names = c.Result }
 		return r.Run(ctx, facts, want)
 	}
 	lenient := facts
@@ -85,16 +94,21 @@ func Compare(ctx context.Context, old, new *Runner, facts Facts, observe func(*C
 		c.Inputs++
 		c.Coverage.Add(now)
 		for i, cell := range now.Cells {
-			if j := slices.Index(oldNames, newNames[i]); cell.Number && j >= 0 && j < len(before.Cells) && before.Cells[j].Number {
-				c.addToTotal(newNames[i], before.Cells[j].Text, cell.Text)
+			if j := slices.Index(oldNames, newNames[i]); j >= 0 && j < len(before.Cells) {
+				c.addToTotal(newNames[i], before.Cells[j], cell)
 			}
 		}
 		observe(c, c.change(before, now))
 	}
+	c.Totals = slices.DeleteFunc(c.Totals, func(t *Total) bool { return !t.isAmount })
 	for _, total := range c.Totals {
 		before, now := exact.ToBigRat[big.Rat](total.shortOld), exact.ToBigRat[big.Rat](total.shortNew)
 		total.Old.Add(&total.Old, &before)
 		total.New.Add(&total.New, &now)
+		if total.isRounded {
+			round(&total.Old, totalPlaces)
+			round(&total.New, totalPlaces)
+		}
 	}
 	_, err, more := nextOld()
 	if err == nil && more {
@@ -103,11 +117,15 @@ func Compare(ctx context.Context, old, new *Runner, facts Facts, observe func(*C
 	return c, err
 }
 
-// addToTotal adds the two versions' numbers for one input, which are spelled as in JSON, to the named total.
-func (c *Comparison) addToTotal(name, old, new string) {
-	isShort := func(number string) bool { return len(number) <= 18 && !strings.ContainsAny(number, "eE") }
+// addToTotal adds the two versions' cells for one input to the named total, if both stand for numbers.
+func (c *Comparison) addToTotal(name string, oldCell, newCell driver.Part) {
+	old, new, isAmount := numberIn(oldCell), numberIn(newCell), oldCell.Number || newCell.Number
+	if old == "" || new == "" {
+		return
+	}
+	isShort := func(number string) bool { return len(number) <= 18 && !strings.ContainsAny(number, "eE/") }
 	if isShort(old) && isShort(new) {
-		total := c.countIn(name)
+		total := c.countIn(name, isAmount)
 		total.shortOld, total.shortNew = total.shortOld.Add(exact.MustParse(old)), total.shortNew.Add(exact.MustParse(new))
 		return
 	}
@@ -115,19 +133,35 @@ func (c *Comparison) addToTotal(name, old, new string) {
 	_, oldFits := before.SetString(old) // SetString refuses a huge exponent, such as 1e999999999
 	_, newFits := now.SetString(new)
 	if oldFits && newFits {
-		total := c.countIn(name)
+		total := c.countIn(name, isAmount)
+		if strings.Contains(old+new, "/") {
+			total.isRounded = true
+			round(&before, termPlaces)
+			round(&now, termPlaces)
+		}
 		total.Old.Add(&total.Old, &before)
 		total.New.Add(&total.New, &now)
 	}
 }
 
+// numberIn returns the number that cell stands for, spelled as in JSON or as a fraction, or "" if there is none.
+func numberIn(cell driver.Part) string {
+	if cell.Number {
+		return cmp.Or(cell.Exact, cell.Text)
+	}
+	return cell.Exact
+}
+
+func round(number *big.Rat, places int) { number.SetString(number.FloatString(places)) }
+
 // countIn counts one more input in the named total, which it creates if necessary, and returns the total.
-func (c *Comparison) countIn(name string) *Total {
+func (c *Comparison) countIn(name string, isAmount bool) *Total {
 	i := slices.IndexFunc(c.Totals, func(t *Total) bool { return t.Name == name })
 	if i < 0 {
 		i, c.Totals = len(c.Totals), append(c.Totals, &Total{Name: name})
 	}
 	c.Totals[i].Inputs++
+	c.Totals[i].isAmount = c.Totals[i].isAmount || isAmount
 	return c.Totals[i]
 }
 

@@ -41,7 +41,8 @@ type Want struct {
 	// Columns, if not nil, asks for the result as cells. It is called with their names before the first answer.
 	Columns func(Columns)
 
-	Parallel bool // see [driver.Request.Parallel]
+	Parallel  bool // see [driver.Request.Parallel]
+	Comparing bool // see [driver.Request.Comparing]
 }
 
 // Columns holds the names of the cells in [Answer.Input] and [Answer.Cells].
@@ -66,6 +67,7 @@ func (d *Description) Run(evaluate Evaluator, facts Facts, want Want) iter.Seq2[
 		request := driver.Request{
 			Table: in.table, Typed: facts.Typed, Whole: facts.Whole, IgnoreUnknown: facts.IgnoreUnknown, Parallel: want.Parallel,
 			Explain: want.Explain, Result: want.Result, NoText: want.NoText, Cells: want.Columns != nil, Echo: want.Input, CheckKnown: want.AllKnown,
+			Comparing: want.Comparing,
 		}
 		var answer Answer
 		for reply, err := range evaluate(request, in.write) {

@@ -1,6 +1,7 @@
 package driver
 
 import (
+	"encoding"
 	"encoding/json"
 	"fmt"
 	"reflect"
@@ -16,6 +17,10 @@ import (
 type Part struct {
 	Text   string
 	Number bool // whether Text is a number, spelled as in JSON
+	// Exact is the number that Text stands for, where Text is the name of a constant or is rounded.
+	// It is spelled as in JSON, or is a fraction such as 1/3. For any other cell it is "".
+	// Only a request with [Request.Comparing] can rely on it.
+	Exact string
 }
 
 // A column is a place in a result that becomes one cell.
@@ -69,15 +74,15 @@ func (s *Session) cell(v reflect.Value) Part {
 	case v.Kind() == reflect.Interface, v.Kind() == reflect.Pointer && v.Elem().Kind() != reflect.Struct && v.Elem().Kind() != reflect.Pointer:
 		return s.cell(v.Elem())
 	case show.Predeclared(v.Type()) == "decimal":
-		return Part{show.Addressable(v).Addr().Interface().(fmt.Stringer).String(), true}
+		return s.decimalCell(show.Addressable(v).Addr().Interface().(decimal))
 	case record.IsNull(v.Type()) && v.Field(1).Bool():
 		return s.cell(v.Field(0))
 	case record.IsNull(v.Type()):
 		return Part{}
 	case v.Kind() == reflect.String && v.Type() != reflect.TypeFor[json.Number]():
 		return Part{Text: v.String()}
-	case v.Type() == reflect.TypeFor[time.Duration](), v.Kind() <= reflect.Float64 && len(s.names) > 0 && s.names[v.Interface()] != "":
-		text = s.names.Full(v.Interface())
+	case v.Type() == reflect.TypeFor[time.Duration]():
+		return Part{Text: s.names.Full(v.Interface())}
 	case v.CanInt():
 		text = strconv.FormatInt(v.Int(), 10)
 	case v.CanUint():
@@ -87,7 +92,29 @@ func (s *Session) cell(v reflect.Value) Part {
 	default:
 		text = s.names.Full(v.Interface())
 	}
-	return Part{text, isNumber(text)}
+	if !isNumber(text) {
+		return Part{Text: text}
+	} else if v.Kind() <= reflect.Float64 && len(s.names) > 0 && s.names[v.Interface()] != "" {
+		return Part{Text: s.names[v.Interface()], Exact: text}
+	}
+	return Part{Text: text, Number: true}
+}
+
+// A decimal points to an exact.Decimal of the rules' own copy of the runtime.
+type decimal interface {
+	fmt.Stringer
+	encoding.TextMarshaler
+}
+
+func (s *Session) decimalCell(number decimal) Part {
+	part := Part{Text: number.String(), Number: true}
+	if !s.request.Comparing {
+		return part
+	}
+	if text, _ := number.MarshalText(); slices.Contains(text, '/') { // MarshalText cannot fail
+		part.Exact = string(text)
+	}
+	return part
 }
 
 // isNumber reports whether text is a number of JSON.

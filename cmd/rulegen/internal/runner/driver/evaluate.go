@@ -40,6 +40,9 @@ func (s *Session) evaluate(w *worker, function *Function) {
 	if err == nil && s.request.Result {
 		w.result, reply.Exact, err = invoke.AppendJSON(w.result[:0], result)
 		reply.Result = w.result
+		if err != nil && s.request.Comparing {
+			reply.Result, reply.Exact, err = nil, nil, nil
+		}
 	}
 	if err != nil {
 		reply.Result, reply.Error, reply.Cause = nil, cmp.Or(err.Error(), "failed"), causeOf(err).Error()

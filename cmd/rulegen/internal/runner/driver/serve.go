@@ -44,6 +44,7 @@ type Request struct {
 	Explain       bool // give the steps of a rule, which must be built with them, or the variables of a flow
 	Result        bool // give each result as JSON too
 	Cells         bool // give each result as cells too, after one reply that names the columns
+	Comparing     bool // set [Part.Exact], and give only the text of a result that JSON cannot hold, in place of an error
 	Echo          bool // give each input value back as cells
 	NoText        bool // leave out the text of each result
 	Parallel      bool // evaluate on all cores even without [Session.Concurrent]

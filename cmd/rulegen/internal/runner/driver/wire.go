@@ -115,7 +115,7 @@ func appendReply(out []byte, reply *Reply) []byte {
 	}
 	out = appendNumber(out, len(reply.Cells))
 	for _, part := range reply.Cells {
-		out = appendFlag(appendText(out, part.Text), part.Number)
+		out = appendText(appendFlag(appendText(out, part.Text), part.Number), part.Exact)
 	}
 	if reply.Details.isEmpty() && reply.Explain == nil && reply.Exact == nil {
 		return appendText(out, "")
@@ -139,7 +139,7 @@ func (r *fieldReader) reply(reply *Reply) error {
 		reply.Input = append(reply.Input, r.text())
 	}
 	for range r.length() {
-		reply.Cells = append(reply.Cells, Part{r.text(), r.flag()})
+		reply.Cells = append(reply.Cells, Part{r.text(), r.flag(), r.text()})
 	}
 	if text := r.bytes(); text != nil {
 		var rare rareFields
