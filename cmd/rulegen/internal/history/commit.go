@@ -27,6 +27,8 @@ type commit struct {
 	root      *entry
 	moduleDir string // absolute, as the caller spells it
 	prefix    string // the path from the root of the repository to moduleDir
+
+	paths []string // of all files, from the root; nil until they are first needed
 }
 
 // An entry is a file, link, folder or submodule of a commit.
@@ -51,7 +53,7 @@ func openCommit(ctx context.Context, moduleDir, ref string) (*commit, error) {
 	} else if err != nil {
 		return nil, fmt.Errorf("git has no commit %s", ref)
 	}
-	return &commit{&entry{repo: repo, mode: modeFolder, object: strings.TrimSpace(object)}, moduleDir, prefix}, nil
+	return &commit{root: &entry{repo: repo, mode: modeFolder, object: strings.TrimSpace(object)}, moduleDir: moduleDir, prefix: prefix}, nil
 }
 
 // pathOf converts an absolute path to one from the root of the repository.
@@ -61,6 +63,11 @@ func (c *commit) pathOf(absolute string) string {
 		return ".." // The path is on another drive.
 	}
 	return path.Join(c.prefix, filepath.ToSlash(relative))
+}
+
+// absolute is the inverse of [commit.pathOf].
+func (c *commit) absolute(fromRoot string) string {
+	return filepath.Join(c.moduleDir, strings.Repeat("../", strings.Count(c.prefix, "/")), fromRoot)
 }
 
 // covers reports whether an absolute path is inside the repository.

@@ -8,6 +8,7 @@ package history
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -108,28 +109,29 @@ func (r *reader) addFolder(dir string) error {
 	if err != nil {
 		return err
 	}
-	r.deleteNewFiles(dir, old)
+	err = r.deleteNewFiles(dir, old)
 	for _, name := range slices.Sorted(maps.Keys(old)) {
-		if isRegenerated(name, old) {
-			continue
-		}
-		path := filepath.Join(dir, name)
-		r.Overlay[path] = old[name]
-		imports, named := references(path, old[name])
-		if load.IsGoFile(name) {
-			err = r.addEmbedded(dir, old[name])
-		}
-		for _, file := range named {
-			err = errors.Join(err, r.addNamedFile(filepath.Join(dir, filepath.FromSlash(file))))
-		}
-		for _, importPath := range imports {
-			err = errors.Join(err, r.addImport(importPath))
-		}
-		if err != nil {
-			return err
+		if err == nil && !isRegenerated(name, old) {
+			r.Overlay[filepath.Join(dir, name)] = old[name]
+			err = r.addUsedBy(dir, name, old[name])
 		}
 	}
-	return nil
+	return err
+}
+
+// addUsedBy adds what a .rules or Go file in dir, with the given name and content, names, embeds and imports.
+func (r *reader) addUsedBy(dir, name string, content []byte) (err error) {
+	imports, named := references(filepath.Join(dir, name), content)
+	if load.IsGoFile(name) {
+		err = r.addEmbedded(dir, content)
+	}
+	for _, file := range named {
+		err = errors.Join(err, r.addNamedFile(filepath.Join(dir, filepath.FromSlash(file))))
+	}
+	for _, importPath := range imports {
+		err = errors.Join(err, r.addImport(importPath))
+	}
+	return err
 }
 
 // isRegenerated reports whether name is X_rules.go and old, a folder's files at the commit, has
@@ -143,7 +145,7 @@ func isRegenerated(name string, old map[string][]byte) bool {
 // deleteNewFiles marks as deleted, in the overlay, the .rules and Go files that dir has today but
 // that are not in old, its files at the commit. It keeps Go that git cannot track, such as the
 // ignored output of another generator, because the package would not build without it.
-func (r *reader) deleteNewFiles(dir string, old map[string][]byte) {
+func (r *reader) deleteNewFiles(dir string, old map[string][]byte) (err error) {
 	present, _ := load.Overlay(nil).Files(dir) // The folder may be gone today.
 	var newGo []string
 	for _, name := range present {
@@ -159,8 +161,9 @@ func (r *reader) deleteNewFiles(dir string, old map[string][]byte) {
 		}
 	}
 	for _, name := range r.commit.untrackable(dir, newGo) {
-		delete(r.Overlay, filepath.Join(dir, name))
+		err = cmp.Or(err, r.addStandIn(dir, name))
 	}
+	return err
 }
 
 // references returns the import paths in a .rules or Go file, and the files that a .rules file names.

@@ -16,6 +16,7 @@ const prelude = `set -e
 commit() { git add -A; git -c user.name=t -c user.email=t@example.com commit -qm "$*"; }
 put() { mkdir -p "$(dirname "$1")"; printf '%s\n' "$2" > "$1"; }
 module() { put "$1/go.mod" "module $2"; }
+generated() { put "$1" "// Code generated $2. DO NOT EDIT."; echo 'package a' >> "$1"; echo "$1" >> .gitignore; }
 submodule() { (cd "$1"; git init -q; commit inner); git submodule -q add "./$1" "$1"; }
 mkdir repo; cd repo; git init -q; module . shop
 `
@@ -69,6 +70,27 @@ func TestAtCommit(t *testing.T) {
 			script: `put .gitignore 'i.*'; echo t.csv >> .gitignore; put a.rules '` + table + `'; for f in i.rules i.go t.csv; do put $f x; done; commit 1; put n.go x`,
 			want:   files{"i.rules": deleted, "t.csv": deleted, "n.go": deleted},
 			hint:   "i.rules, ",
+		},
+		{
+			name:   "what ignored Go imports and embeds",
+			script: `put .gitignore i.go; put i.go 'package a; import "shop/b"'; echo '//go:embed e' >> i.go; put b/b.go old; put e old; commit 1; put b/b.go new; put e new`,
+			want:   files{"b/b.go": "old", "e": "old"},
+		},
+		{
+			name:   "ignored Go whose source is the same",
+			script: `generated g.go 'from q.sql'; put q.sql old; put db/q.sql old; put a.rules old; commit 1; put db/q.sql new; put a.rules new`,
+			want:   files{"a.rules": "old"},
+		},
+		{
+			name:   "ignored Go whose header names a changed file",
+			script: `module m lib; generated m/g.go 'from q.sql'; put db/q.sql old; commit 1; put db/q.sql new`,
+			dir:    "m",
+			err:    "repo/db/q.sql has changed",
+		},
+		{
+			name:   "ignored Go whose generator reads a changed file",
+			script: `generated g.go 'by gen'; put a.go '//go:generate go run ./gen'; put gen/main.go 'read("r.yaml")'; put r.yaml old; commit 1; put r.yaml new`,
+			err:    "r.yaml has changed",
 		},
 		{
 			name:   "a repository inside that is no submodule",

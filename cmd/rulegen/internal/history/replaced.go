@@ -1,6 +1,7 @@
 package history
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -89,18 +90,14 @@ func (r *reader) addDependency(dir string) error {
 			if isOutput {
 				r.absent = append(r.absent, filepath.Join(dir, name))
 			}
+		} else {
+			err = cmp.Or(err, r.addStandIn(dir, name))
 		}
 	}
 	for name, content := range old {
-		path := filepath.Join(dir, name)
-		r.Overlay[path] = content
-		if !load.IsGoFile(name) {
-			continue
-		}
-		err = errors.Join(err, r.addEmbedded(dir, content))
-		imports, _ := references(path, content)
-		for _, importPath := range imports {
-			err = errors.Join(err, r.addImport(importPath))
+		r.Overlay[filepath.Join(dir, name)] = content
+		if load.IsGoFile(name) {
+			err = errors.Join(err, r.addUsedBy(dir, name, content))
 		}
 	}
 	return err
