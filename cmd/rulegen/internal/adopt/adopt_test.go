@@ -11,10 +11,15 @@ import (
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 )
 
-// TestWhatStays adopts the module in testdata/flows.txtar, which includes compiling the result. Each use
-// on a line that ends in "// stays: TEXT" must stay with TEXT in its reason, and every other must move.
 func TestWhatStays(t *testing.T) {
-	archive, err := txtar.ParseFile("testdata/flows.txtar")
+	t.Run("flows", func(t *testing.T) { checkWhatStays(t, "testdata/flows.txtar", ".") })
+	t.Run("workspace", func(t *testing.T) { checkWhatStays(t, "testdata/workspace.txtar", "core") })
+}
+
+// checkWhatStays adopts the module in a folder of an archive, which includes compiling the result. Each use
+// on a line that ends in "// stays: TEXT" must stay with TEXT in its reason, and every other must move.
+func checkWhatStays(t *testing.T, archivePath, moduleFolder string) {
+	archive, err := txtar.ParseFile(archivePath)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -26,7 +31,7 @@ func TestWhatStays(t *testing.T) {
 	if err := os.CopyFS(dir, files); err != nil {
 		t.Fatal(err)
 	}
-	folders, err := pipeline.Find(t.Context(), dir, []string{"./..."})
+	folders, err := pipeline.Find(t.Context(), filepath.Join(dir, moduleFolder), []string{"./..."})
 	if err != nil {
 		t.Fatal(err)
 	}

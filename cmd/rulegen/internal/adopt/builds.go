@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"go/build"
 	"go/build/constraint"
+	"go/token"
 	"go/types"
 	"io"
 	"os/exec"
@@ -44,6 +45,37 @@ func (m *module) builds(ctx context.Context) ([]build.Context, error) {
 		}
 	}
 	return builds, nil
+}
+
+// A declaration is a top-level name or a method, as the first build that has it declares it.
+type declaration struct {
+	pos   token.Pos
+	nodes []*node
+}
+
+// linkVariants links the regexes in declarations of one name for different builds. The checked builds
+// include every file, but not every combination of files, so a file that uses the name may have been
+// checked with only one of its declarations.
+func (t *tracer) linkVariants() {
+	note := func(name string, pos token.Pos, nodes []*node) {
+		name = t.pkg.Path() + "." + name
+		if first, ok := t.declared[name]; !ok {
+			t.declared[name] = declaration{pos, nodes}
+		} else if first.pos != pos {
+			t.link(slices.Concat(first.nodes, nodes)...)
+		}
+	}
+	for _, name := range t.pkg.Scope().Names() {
+		object := t.pkg.Scope().Lookup(name)
+		nodes := t.nodesIn(object.Type(), identity, object.Pos())
+		if named, ok := object.Type().(*types.Named); ok && named.Obj() == object {
+			nodes = append(nodes, t.nodesIn(named.Underlying(), identity, object.Pos())...)
+			for method := range named.Methods() {
+				note(name+"."+method.Name(), method.Pos(), t.nodesIn(method.Type(), identity, method.Pos()))
+			}
+		}
+		note(name, object.Pos(), nodes)
+	}
 }
 
 // isIn reports whether a build configuration includes f.

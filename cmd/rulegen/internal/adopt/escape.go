@@ -75,6 +75,8 @@ func (t *tracer) putInInterface(from, to types.Type, at token.Pos) {
 	}
 	if to.Underlying().(*types.Interface).NumMethods() > 0 {
 		t.noteForeignMethods(from, at)
+	} else {
+		t.inAny.held = append(t.inAny.held, from)
 	}
 	if container := t.containerOf(to); container != nil {
 		t.putInContainer(from, container, exportedMethod, at)

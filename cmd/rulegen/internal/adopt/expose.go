@@ -29,7 +29,9 @@ func (g *graph) linkExposures() {
 		w := &typeWalk{graph: g, reach: e.reach, at: e.at, seen: seen[e.group]}
 		w.leaves = func(t types.Type) {
 			switch {
-			case isEmptyInterface(t) && e.group != g.templateData:
+			case isEmptyInterface(t) && e.group == g.templateData:
+				w.found = append(w.found, g.inAny)
+			case isEmptyInterface(t):
 				e.group.pin("may be compared with values of unknown types at " + g.where(e.at))
 			case !types.IsInterface(t) && !isFromGoCmp(t):
 				w.visitFields(t.(*types.Named).Origin())

@@ -32,6 +32,7 @@ func (g *graph) trace(pkg *types.Package, files []*file, info *types.Info) {
 		syntax = append(syntax, f.File)
 	}
 	t := &tracer{graph: g, pkg: pkg, info: info, root: inspector.New(syntax).Root(), typeArguments: &node{}}
+	t.linkVariants()
 	for cursor := range t.root.Preorder() {
 		if next, ok := cursor.Node().(*ast.File); ok {
 			t.file = files[slices.Index(syntax, next)]

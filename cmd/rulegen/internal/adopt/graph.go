@@ -60,6 +60,8 @@ type graph struct {
 	copies           *node                     // the receivers and results of all calls of Regexp.Copy
 	templateData     *node                     // the regexes that templates can reach, and so pass to methods and functions
 	compared         map[string]*node          // see [graph.comparedIn]
+	inAny            *node                     // holds the types of the values that are put in an interface without methods
+	declared         map[string]declaration    // see [tracer.linkVariants]
 	exposures        []exposure
 	methodSets       typeutil.MethodSetCache
 	linknamed        map[string]token.Pos // the symbols that go:linkname comments refer to, each with the position of a comment
@@ -77,6 +79,7 @@ func newGraph(m *module, standard *types.Package) *graph {
 		labels: map[*types.Alias]*node{}, labelledPackages: map[string]*types.Package{}, own: map[*types.Package]bool{},
 		containers: map[token.Pos]*node{}, contents: map[contentsKey]*node{}, copies: &node{}, templateData: &node{},
 		linknamed: map[string]token.Pos{}, interfaceMethods: map[string]bool{}, compared: map[string]*node{},
+		inAny: &node{kind: contentsNode}, declared: map[string]declaration{},
 	}
 	g.methods = map[string][]*node{"Copy": {g.copies}}
 	g.adaptRegexpType()
@@ -273,6 +276,13 @@ func (w *typeWalk) visitMembers(named *types.Named) {
 
 // visitFields visits the fields of named that are within reach, or its underlying type if that is no struct.
 func (w *typeWalk) visitFields(named *types.Named) {
+	if methods, ok := named.Underlying().(*types.Interface); ok && methods.IsMethodSet() && !methods.Empty() {
+		// Visiting the underlying type would add the contents of all interfaces without a name.
+		for method := range methods.Methods() {
+			w.visit(method.Type())
+		}
+		return
+	}
 	fields, isStruct := named.Underlying().(*types.Struct)
 	if !isStruct {
 		w.visit(named.Underlying())

@@ -25,8 +25,8 @@ type module struct {
 	fset    *token.FileSet
 	folders []*folder
 	byPath  map[string]*folder // by import path
-	// importedByNested has the import paths that modules in subfolders use. Such a module may import
-	// even the internal packages of this one.
+	// importedByNested has the import paths that nested modules use: those in subfolders, and those of the
+	// workspace whose path is below this one's. Such a module may import even the internal packages of this one.
 	importedByNested map[string]bool
 }
 
@@ -112,7 +112,16 @@ func readModule(ctx context.Context, found *load.Module, named []string) (*modul
 		}
 		m.folders, m.byPath[d.path] = append(m.folders, d), d
 	}
-	m.findNestedImports()
+	workspace, err := load.MainModules(m.Dir, pipeline.LoadConfig(ctx, nil))
+	if err != nil {
+		return nil, err
+	}
+	m.findNestedImports(m.Dir)
+	for _, other := range workspace {
+		if strings.HasPrefix(other.Path, m.Path+"/") {
+			m.findNestedImports(other.Dir)
+		}
+	}
 	return m, nil
 }
 
@@ -154,9 +163,10 @@ func importPaths(syntax *ast.File) (paths []string) {
 	return paths
 }
 
-// findNestedImports fills in importedByNested. It skips what cannot be read, which is not built either.
-func (m *module) findNestedImports() {
-	_ = filepath.WalkDir(m.Dir, func(name string, entry fs.DirEntry, err error) error {
+// findNestedImports adds to importedByNested the imports of other modules' files under root. It skips what
+// cannot be read, which is not built either.
+func (m *module) findNestedImports(root string) {
+	_ = filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 		case entry.IsDir() && slices.Contains([]string{".git", "vendor", "node_modules"}, entry.Name()):
