@@ -28,6 +28,7 @@ func (n Names) AppendFull(out []byte, v reflect.Value) []byte {
 }
 
 // Brief is Full with long lists and maps cut short, and without the fields of a Go service (see [IsService]).
+// It also hides the value of a field tagged `json:"-"`, such as a password, because a service sends traces to its callers.
 func (n Names) Brief(value any) string { return n.format(value, briefElements) }
 
 // Gaps tells which parts of a value are missing from the input that the value was read from.
@@ -86,6 +87,7 @@ func Exposed(field reflect.Value) reflect.Value {
 type typeInfo struct {
 	predeclared string   // see [Predeclared]
 	fields      []string // of a struct, as from [FieldName]
+	isHidden    []bool   // for each field, whether it is tagged `json:"-"`
 	hasLock     bool     // see [hasLock]
 	isSealed    bool     // see [isSealed]
 }
@@ -101,6 +103,7 @@ func infoFor(t reflect.Type) *typeInfo {
 	info := &typeInfo{hasLock: hasLock(t), isSealed: isSealed(t)}
 	for i := range t.NumField() {
 		info.fields = append(info.fields, FieldName(t.Field(i)))
+		info.isHidden = append(info.isHidden, t.Field(i).Tag.Get("json") == "-")
 	}
 	if t.NumField() > 0 && t.Field(0).PkgPath == t.PkgPath() { // `type Money exact.Decimal` has the tag too, but is another type
 		info.predeclared = t.Field(0).Tag.Get("predeclared")
@@ -203,11 +206,17 @@ func (p *printer) appendMap(out []byte, m reflect.Value) []byte {
 
 func (p *printer) appendRecord(out []byte, v reflect.Value) []byte {
 	out = append(out, '{')
-	for i, name := range infoFor(v.Type()).fields {
+	info := infoFor(v.Type())
+	for i, name := range info.fields {
 		if i > 0 {
 			out = append(out, ", "...)
 		}
-		out = p.append(append(append(out, name...), ": "...), Exposed(v.Field(i)))
+		out = append(append(out, name...), ": "...)
+		if p.limit >= 0 && info.isHidden[i] {
+			out = append(out, "…"...)
+		} else {
+			out = p.append(out, Exposed(v.Field(i)))
+		}
 	}
 	return append(out, '}')
 }

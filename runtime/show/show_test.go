@@ -52,9 +52,15 @@ type client struct{ key string }
 
 func (*client) Call() {}
 
-func TestBriefDoesNotLookInsideServices(t *testing.T) {
+type user struct {
+	Age  int
+	Hash string `json:"-"`
+}
+
+func TestBriefDoesNotShowServicesOrHiddenFields(t *testing.T) {
 	epoch := time.Unix(0, 0).UTC()
 	for want, value := range map[string]any{
+		`[{Age: 3, Hash: …}]`:  []user{{3, "secret"}},
 		`cache{…}`:             &cache{Seen: map[int]bool{1: true}},
 		`[cache{…}]`:           make([]cache, 1),
 		`[client{…}, nil]`:     []*client{{key: "secret"}, nil},
