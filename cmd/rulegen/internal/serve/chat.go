@@ -62,7 +62,7 @@ func (s *Server) chat(ctx context.Context, w *workspace, args chatArgs) (reply p
 }
 
 func findFlow(ctx context.Context, w *workspace, name string) (*runner.Subject, *ir.Flow, error) {
-	subject, err := runner.Find(ctx, w.folder, name, pipeline.Options{Overlay: w.overlay})
+	subject, err := w.find(ctx, name, pipeline.Options{Overlay: w.overlay})
 	if err != nil {
 		return nil, nil, err
 	}

@@ -60,7 +60,7 @@ func (s *Server) compare(ctx context.Context, w *workspace, args compareArgs) (r
 		return reply, err
 	}
 	defer release()
-	now, err := cachedProgram(s.programs, func() (*ruleProgram, error) { return buildRule(ctx, w.folder, args.Name, w.overlay, -1) }, "new", w.folder, args.Name, w.stamp)
+	now, err := cachedProgram(s.programs, func() (*ruleProgram, error) { return buildRule(ctx, w, args.Name, w.overlay, -1) }, "new", w.folder, args.Name, w.stamp)
 	if err != nil {
 		return reply, err
 	}
@@ -110,7 +110,7 @@ func (s *Server) earlier(ctx context.Context, w *workspace, args compareArgs) (*
 	if err != nil {
 		return nil, err
 	}
-	program, err := cachedProgram(s.programs, func() (*ruleProgram, error) { return buildRule(ctx, w.folder, args.Name, snapshot.Overlay, -1) },
+	program, err := cachedProgram(s.programs, func() (*ruleProgram, error) { return buildRule(ctx, w, args.Name, snapshot.Overlay, -1) },
 		"old", w.folder, args.Name, disk.stamp, versionOf(fmt.Appendf(nil, "%q", snapshot.Overlay)))
 	if hint := snapshot.Hint(); err != nil && hint != "" {
 		err = fmt.Errorf("%w\n%s", err, hint)

@@ -28,7 +28,8 @@ var errNotOurs = errors.New("is not one of this module's rules files, nor a file
 // module's folder, with forward slashes.
 type module struct {
 	*load.Module
-	start string // the folder that the command was given
+	start   string // the folder that the command was given
+	watcher watcher
 
 	mu     sync.Mutex
 	parsed map[string]parsedFile // by absolute path
@@ -101,6 +102,7 @@ func (m *module) open(folder string, drafts map[string]draft) (*workspace, error
 		return nil, fmt.Errorf("the folder %s %w", folder, errNotOurs)
 	}
 	stamp := sha256.New()
+	fmt.Fprintln(stamp, m.watcher.countChanges())
 	w.scan(folders, stamp)
 	for _, name := range slices.Sorted(maps.Keys(w.files)) {
 		fmt.Fprintf(stamp, "%q %s\n", name, w.files[name].Stamp)

@@ -163,7 +163,7 @@ func buildRegex(ctx context.Context, w *workspace, args regexArgs) (*regexProgra
 	}
 	p := &regexProgram{}
 	var decl ir.Decl
-	subject, err := runner.Find(ctx, w.folder, args.Name, pipeline.Options{Overlay: overlay, TraceHIR: func(_ string, program *hir.Program) {
+	subject, err := w.find(ctx, args.Name, pipeline.Options{Overlay: overlay, TraceHIR: func(_ string, program *hir.Program) {
 		if decl != nil {
 			_, p.about.Strategy = excerpt.HIR(program, decl)
 		}

@@ -38,8 +38,8 @@ type ruleKey struct {
 
 // buildRule compiles a program that runs the named rule or rule set. The program also explains its
 // results if it has at most explainUpTo rules.
-func buildRule(ctx context.Context, dir, name string, overlay load.Overlay, explainUpTo int) (*ruleProgram, error) {
-	subject, err := runner.Find(ctx, dir, name, pipeline.Options{Overlay: overlay})
+func buildRule(ctx context.Context, w *workspace, name string, overlay load.Overlay, explainUpTo int) (*ruleProgram, error) {
+	subject, err := w.find(ctx, name, pipeline.Options{Overlay: overlay})
 	if err != nil {
 		return nil, err
 	}
@@ -146,7 +146,7 @@ func (s *Server) runCase(ctx context.Context, w *workspace, args caseArgs) (p *r
 	if args.Why {
 		explainUpTo = 1 << 30
 	}
-	p, err = cachedProgram(s.programs, func() (*ruleProgram, error) { return buildRule(ctx, w.folder, args.Name, w.overlay, explainUpTo) },
+	p, err = cachedProgram(s.programs, func() (*ruleProgram, error) { return buildRule(ctx, w, args.Name, w.overlay, explainUpTo) },
 		w.folder, args.Name, w.stamp, fmt.Sprint(args.Why))
 	if err != nil {
 		return nil, answer, err
