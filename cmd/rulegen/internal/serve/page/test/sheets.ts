@@ -136,3 +136,10 @@ pageTest("sheets: a grid follows the separator and the title of the text that it
   await see(".notice", "changed on disk");
   await headerIsRow(3);
 });
+
+pageTest("sheets: with tabs, quotes after a space belong to the cell, as they do for the checker", async ({ see, open, write, cell }) => {
+  write("fees.csv", 'country\tgrams\tthen\n "Bonn, Beuel"\t-\t4\n"DE"\t-\t5\n');
+  await open("fees.csv");
+  await see('[data-cell="1:0"]', "Bonn");
+  assert.deepEqual([await cell(2, 1).innerText(), await cell(3, 1).innerText()], ['"Bonn, Beuel"', "DE"]);
+});

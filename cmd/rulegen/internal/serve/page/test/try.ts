@@ -72,3 +72,49 @@ pageTest("the form loses nothing of the JSON, and errors have plain words", asyn
   await click("Form");
   await see(".facts", "Items cannot hold 5");
 });
+
+pageTest("the form shows and sends the same facts as the JSON", async ({ page, view, field, click, see, write }) => {
+  write("same.go", `package shop
+
+import "strconv"
+
+// Cents is read from a text of euros.
+type Cents int
+
+func (c *Cents) UnmarshalText(text []byte) error {
+	euros, err := strconv.Atoi(string(text))
+	*c = Cents(100 * euros)
+	return err
+}
+`);
+  write("same.rules", 'import "time"\nrule Same(price Cents, coupon *string, note string, wait time.Duration, day *date, flags []*bool) string =\n    f"{price}  {coupon == nil} {len(note)} {wait} {day == nil}"\nrule Lacks(coupon *string) bool = coupon == nil\n');
+  await view("Try");
+  await field("Rule").selectOption("Same");
+  await click("JSON");
+  const facts = '{"price": "12", "coupon": "", "note": "a\\nb\uE000", "wait": 5000, "day": "2026-01-31", "flags": [null, false]}';
+  await field("Facts as JSON").fill(facts);
+  await click("Form");
+  assert.equal(await field("note").inputValue(), "a\nb\uE000");
+  assert.equal(await field("coupon").getAttribute("placeholder"), "empty text");
+  assert.equal(await field("flags 1").inputValue(), "");
+  await click("JSON");
+  assert.equal(await field("Facts as JSON").inputValue(), facts.replace("5000", '"5000ns"'));
+  await click("Form");
+  await click("Try this case");
+  await see("output", "1200 false");
+  assert.equal(await page.locator(".try output").innerText(), '"1200  false 4 5µs false"');
+  await field("coupon").fill("x");
+  await field("coupon").fill("");
+  await see("output", "1200 true");
+  await field("day").fill("2026-02-30");
+  await see(".outcome [role=alert]", "2026-02-30");
+
+  await click("JSON");
+  await field("Facts as JSON").fill('{"price": 1, "price": 2}');
+  await click("Form");
+  await see(".facts", "A key is given twice");
+
+  await field("Rule").selectOption("Lacks");
+  await click("Try this case");
+  await see("output", "true");
+});

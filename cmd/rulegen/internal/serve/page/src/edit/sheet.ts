@@ -3,13 +3,17 @@
 import type { SheetView } from "../protocol";
 import { Selection } from "./selection";
 
-const quoted = /^\s*"([^"]*(?:""[^"]*)*)"$/;
+const quoted = /^"([^"]*(?:""[^"]*)*)"$/;
 const maxUndo = 200;
+
+/** Reports whether spaces may stand before a cell's opening quote. With tabs they may not, and the quotes are then part of the value. */
+const allowsIndent = (separator: string) => separator !== "\t";
 
 /** Splits CSV text into rows of cells, leaving each cell as it was written. */
 export function splitRows(text: string, separator: string) {
   const escaped = `\\u${separator.charCodeAt(0).toString(16).padStart(4, "0")}`;
-  const field = new RegExp(`([^\\S\\n${escaped}]*"[^"]*(?:""[^"]*)*"|[^${escaped}\\n]*)(${escaped}|\\n|$)`, "gy");
+  const indent = allowsIndent(separator) ? `[^\\S\\n${escaped}]*` : "";
+  const field = new RegExp(`(${indent}"[^"]*(?:""[^"]*)*"|[^${escaped}\\n]*)(${escaped}|\\n|$)`, "gy");
   const rows: string[][] = [];
   let row: string[] = [];
   for (const [, written = "", end] of text.matchAll(field)) {
@@ -101,7 +105,7 @@ export class Sheet {
 
   cell(row: number, column: number) {
     const written = this.rows[row]?.[column] ?? "";
-    return this.editable ? unquote(written) : written;
+    return this.editable ? unquote(allowsIndent(this.separator) ? written.trimStart() : written) : written;
   }
 
   /** Starts a step of the undo history. An edit replaces a row's array and never modifies it, so the steps can share unchanged rows. */

@@ -35,13 +35,14 @@ export function toJSON(field: Field, value: Value): string | undefined {
     case "list":
       return `[${(Array.isArray(value) ? value : []).map((inner) => (element && toJSON(element, inner)) ?? "null").join(", ")}]`;
     case "text":
-      return text === "" && field.optional ? undefined : JSON.stringify(text);
+      return JSON.stringify(text);
     case "bool":
       return typed || (field.optional ? undefined : "false");
     case "json":
       return typed || undefined;
     case "whole":
     case "number": {
+      if (/^"[^"\\]*"$/.test(typed)) return typed;
       const number = typed.replace(/^(-?)0*(?=\d)/, "$1").replace(/^(-?)\./, "$10.");
       if (/^-?\d+(\.\d+)?(e[+-]?\d+)?$/i.test(number)) return number;
     }
@@ -58,8 +59,12 @@ const numberMark = "\uE000";
 /** Returns the form's value for JSON text. It throws a SyntaxError if the text is not valid JSON, and an Error if the form cannot hold it. */
 export function fromJSON(field: Field, json: string): Value {
   const marked = json.replace(/"[^"\\]*(?:\\.[^"\\]*)*"|-?\d[\d.eE+-]*/g, (token) => (token.startsWith('"') ? token : `"${numberMark}${token}"`));
-  return convert(field, JSON.parse(marked));
+  const data: unknown = JSON.parse(marked);
+  if (countKeys(JSON.stringify(data)) < countKeys(marked)) throw new Error("A key is given twice"); // JSON.parse keeps only the last.
+  return convert(field, data);
 }
+
+const countKeys = (json: string) => [...json.matchAll(/"[^"\\]*(?:\\.[^"\\]*)*"(\s*:)?/g)].filter(([, colon]) => colon).length;
 
 const asJSON = (data: unknown) => JSON.stringify(data).replace(new RegExp(`"${numberMark}([^"]*)"`, "g"), "$1");
 
@@ -84,8 +89,22 @@ function convert(field: Field, data: unknown): Value {
     return entries;
   }
   if (field.kind === "bool" && typeof data === "boolean") return String(data);
-  if (typeof data === "string" && !["record", "list", "bool"].includes(field.kind) && !(field.kind === "text" && data.startsWith(numberMark))) return data.replace(numberMark, "");
-  throw new Error(`${field.name || "The form"} cannot hold ${asJSON(data).slice(0, 40)}`);
+  const text = typeof data === "string" && !["record", "list", "bool"].includes(field.kind) ? boxText(field, data) : undefined;
+  if (text === undefined) throw new Error(`${field.name || "The form"} cannot hold ${asJSON(data).slice(0, 40)}`);
+  return text;
+}
+
+/** Returns the text of a box for which `toJSON` gives the same fact as a JSON string or marked number, or undefined if there is none. */
+function boxText(field: Field, data: string) {
+  if (data.startsWith(numberMark)) {
+    const digits = data.slice(1);
+    if (field.kind === "duration") return /^-?\d+$/.test(digits) ? `${digits}ns` : undefined;
+    return field.kind === "text" ? undefined : digits;
+  }
+  if (data.includes("\r")) return undefined; // A browser turns it into a line feed.
+  // A Go type may read "12" in another way than 12, so the box keeps the quotes.
+  const isNumberBox = field.kind === "whole" || field.kind === "number";
+  return isNumberBox && toJSON(field, data) !== JSON.stringify(data) ? JSON.stringify(data) : data;
 }
 
 /**
@@ -107,10 +126,10 @@ export function carryOver(old: Field, now: Field, value: Value): Value {
   return entries;
 }
 
-/**
- * Returns a record with a field for each parameter. A parameter that is a pointer to a record is shown as required, since it is
- * rarely meant to be nil.
- */
+/** Returns the field for a parameter. A pointer to a record is shown as required, since it is rarely meant to be nil. */
+export const asParameter = (param: Field): Field => ({ ...param, optional: param.optional && param.kind !== "record" });
+
+/** Returns a record with a field for each parameter. */
 export function recordOf(params: Field[]): Field {
-  return { name: "", key: "", kind: "record", optional: false, choices: [], fields: params.map((param) => ({ ...param, optional: param.optional && param.kind !== "record" })) };
+  return { name: "", key: "", kind: "record", optional: false, choices: [], fields: params.map(asParameter) };
 }

@@ -3,10 +3,10 @@ import { messageOf } from "../api";
 import { type Child, button, fill, h, switcher } from "../dom";
 import { recall, remember } from "../storage";
 import type { Field } from "../protocol";
-import { type Value, carryOver, entriesOf, fromJSON, toJSON, unknownFields } from "./facts";
+import { type Value, asParameter, carryOver, entriesOf, fromJSON, toJSON, unknownFields } from "./facts";
 
 const examples: Partial<Record<Field["kind"], string>> = {
-  whole: "whole number", number: "number", duration: "such as 1h30m", time: "2026-01-31T09:00:00Z", json: "JSON",
+  whole: "whole number", number: "number", duration: "such as 1h30m", date: "2026-01-31", time: "2026-01-31T09:00:00Z", json: "JSON",
 };
 let lists = 0;
 
@@ -28,8 +28,14 @@ function box(field: Field, label: string, value: Value, set: (value: Value) => v
   }
   const list = field.choices.length > 0 && `suggestions-${++lists}`;
   const placeholder = [examples[field.kind], field.optional && "optional"].filter(Boolean).join(", ");
-  const input = h("input", { type: field.kind === "date" ? "date" : "text", value: text, placeholder, list, autocomplete: "off", spellcheck: "false", "aria-label": label });
-  input.oninput = () => set(input.value);
+  const isEmptyText = field.kind === "text" && field.optional && value === ""; // Only JSON can give this. An emptied box is a missing fact.
+  const attributes = { placeholder: isEmptyText ? "empty text" : placeholder, autocomplete: "off", spellcheck: "false", "aria-label": label };
+  // An input drops line breaks. A date is typed as text too, because a date input reports 30 February as an empty box.
+  const input = text.includes("\n") ? h("textarea", { rows: 3, ...attributes }, text) : h("input", { type: "text", value: text, list, ...attributes });
+  input.oninput = () => {
+    input.placeholder = placeholder;
+    set(input.value || undefined);
+  };
   return labelled(input, list && h("datalist", { id: list }, options(field.choices)));
 }
 
@@ -64,9 +70,11 @@ function control(field: Field, label: string, value: Value, set: (value: Value) 
     const legend = (action: Child) => h("legend", {}, label, action);
     if (field.kind === "list" && element) {
       const items = Array.isArray(value) ? value : [];
-      const add = () => reshape([...items, element.kind === "record" ? {} : ""], ":scope > .item:last-child :is(input, select)");
+      const add = () => reshape([...items, element.kind === "record" ? {} : element.kind === "list" ? [] : undefined], ":scope > .item:last-child :is(input, select)");
+      // A record in a list is rarely meant to be nil, so it is shown as optional only where it is.
+      const isOptional = (inner: Value) => element.optional && (element.kind !== "record" || inner === undefined);
       const item = (inner: Value, i: number) => [
-        control({ ...element, optional: false }, `${label} ${i + 1}`, inner, (changed) => keep(Object.assign(items, { [i]: changed }))),
+        control({ ...element, optional: isOptional(inner) }, `${label} ${i + 1}`, inner, (changed) => keep(Object.assign(items, { [i]: changed }))),
         button("×", () => reshape(items.toSpliced(i, 1), "button"), { class: "remove", "aria-label": `Remove ${label} ${i + 1}` }),
       ];
       fill(group, legend(button("Add", add, { "aria-label": `Add to ${label}` })), items.map((inner, i) => h("div", { class: "item" }, item(inner, i))));
@@ -90,7 +98,7 @@ export class FactsForm {
 
   /** Builds the input for a declaration's facts, filled with what was last typed for that declaration. */
   show(name: string, whole: Field) {
-    const field = { ...whole, optional: false };
+    const field = asParameter(whole);
     if (this.shown === name + JSON.stringify(field)) return;
     this.shown = name + JSON.stringify(field);
     const set = (json: string) => {

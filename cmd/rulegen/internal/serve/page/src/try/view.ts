@@ -36,9 +36,9 @@ export function tryView(): View {
       [live, ranAt] = [true, store.revision];
       const tried = await ask("try", asked).catch((error) => {
         on.marked.emit([]);
-        throw error;
+        if (about === subject) throw error;
       });
-      if (about !== subject) return undefined;
+      if (!tried || about !== subject) return undefined;
       const rules = [...rulesIn(tried.steps), ...tried.fired]; // Sorted below so that "fired" wins for a rule that was tried in several calls.
       if (ranAt === store.revision) on.marked.emit(rules.toSorted((a, b) => Number(a.outcome === "fired") - Number(b.outcome === "fired")));
       return report(asked, tried);
