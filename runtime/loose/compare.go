@@ -36,7 +36,7 @@ func spelledKind(x any) kind {
 	return kindText
 }
 
-// Compare orders two numbers, texts, times or durations. It returns -1, 0 or 1, or NaN if a number is NaN.
+// Compare orders two numbers, texts, times or durations. It returns a number with the sign of x - y, or NaN if a number is NaN.
 // Two texts are ordered as times if both spell one, and likewise as durations.
 func Compare(x any, xPath string, y any, yPath string) (float64, error) {
 	a, b := kindOf(x), kindOf(y)
@@ -92,14 +92,14 @@ func extreme(values []any, path, function string, wins float64) (any, error) {
 		if err != nil {
 			return nil, err
 		}
-		if n, _ := Float(x, path); sign == -wins || math.IsNaN(sign) && math.IsNaN(n) {
+		if n, _ := Float(x, path); sign*wins < 0 || math.IsNaN(sign) && math.IsNaN(n) {
 			best = x
 		}
 	}
 	// Texts may beat each other in a circle, as described at [requireOrder]. best is then just the last to win.
 	if IsText(best) {
 		for _, x := range values {
-			if sign, _ := Compare(best, path, x, path); sign == -wins {
+			if sign, _ := Compare(best, path, x, path); sign*wins < 0 {
 				return nil, noOrder(path)
 			}
 		}
