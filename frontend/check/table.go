@@ -82,7 +82,7 @@ func (t *tableChecker) row(row sheet.Row, add func(*ir.Clause, syntax.Expr)) {
 	if t.label != nil {
 		label := row.At(t.label.Index)
 		clause.Label = cmp.Or(label.Shown, label.Text)
-		if label.Fault == sheet.StruckOut {
+		if label.Fault == sheet.StruckOut || label.Fault == sheet.MayBeStruckOut {
 			t.errorf(t.label.Place(row, ""), "%s", label.Fault)
 			return
 		}

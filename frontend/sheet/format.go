@@ -166,48 +166,18 @@ func unknownText(c cell.Cell) string {
 // An area is a rectangle of cells, with both ends included. Rows and columns count from 1.
 type area struct{ left, top, right, bottom int }
 
-// areaOf parses a reference such as "A2:C9" or "B7". A reference that is not valid gives an area with no cells.
+// areaOf parses a reference such as "A2:C9", "B7", "A:C" or "2:9". A reference that is not valid
+// gives an area with no cells.
 func areaOf(reference string) (a area) {
 	first, last, _ := strings.Cut(reference, ":")
+	if _, err := strconv.Atoi(last); err == nil {
+		first, last = "A"+first, "XFD"+last
+	} else if last != "" && !strings.ContainsAny(last, "0123456789") {
+		first, last = first+"1", last+strconv.Itoa(excelize.TotalRows)
+	}
 	a.left, a.top, _ = excelize.CellNameToCoordinates(first)
 	a.right, a.bottom, _ = excelize.CellNameToCoordinates(cmp.Or(last, first))
 	return a
-}
-
-// findReformatted lists the areas in which a rule of conditional formatting can replace the number format.
-func (w *worksheet) findReformatted() {
-	setsNumberFormat := map[int]bool{} // by the id of a conditional style
-	if styles := w.file.Styles.Dxfs; styles != nil {
-		for id, style := range styles.Dxfs {
-			if style.NumFmt != nil {
-				setsNumberFormat[id] = true
-			}
-		}
-	}
-	if len(setsNumberFormat) == 0 {
-		return
-	}
-	byReferences, _ := w.file.GetConditionalFormats(w.name) // the sheet has been read
-	for references, rules := range byReferences {
-		setsFormat := slices.ContainsFunc(rules, func(rule excelize.ConditionalFormatOptions) bool {
-			return rule.Format != nil && setsNumberFormat[*rule.Format]
-		})
-		for reference := range strings.FieldsSeq(references) {
-			if setsFormat {
-				w.reformatted = append(w.reformatted, areaOf(reference))
-			}
-		}
-	}
-}
-
-func (w *worksheet) isReformatted(place string) bool {
-	if w.reformatted == nil {
-		return false
-	}
-	at := areaOf(place)
-	return slices.ContainsFunc(w.reformatted, func(a area) bool {
-		return a.left <= at.left && at.left <= a.right && a.top <= at.top && at.top <= a.bottom
-	})
 }
 
 // significantDigits spells a number with the 15 digits that a spreadsheet shows, so that 0.1 + 0.2 is 0.3.
@@ -277,13 +247,19 @@ func holds(written string, value float64) bool {
 	if parts == nil {
 		return false
 	}
-	switch limit, _ := strconv.ParseFloat(parts[2], 64); {
-	case value < limit:
-		return strings.Contains(parts[1], "<")
-	case value > limit:
-		return strings.Contains(parts[1], ">")
+	limit, _ := strconv.ParseFloat(parts[2], 64)
+	return compares(value, parts[1], limit)
+}
+
+// compares applies a spreadsheet's comparison, such as "<=" or "<>", to two numbers.
+func compares(left float64, operator string, right float64) bool {
+	switch {
+	case left < right:
+		return strings.Contains(operator, "<")
+	case left > right:
+		return strings.Contains(operator, ">")
 	}
-	return strings.Contains(parts[1], "=")
+	return strings.Contains(operator, "=")
 }
 
 // fillTemplate writes digits into a format of placeholders and literals, from the right: 5550104

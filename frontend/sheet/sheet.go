@@ -74,6 +74,9 @@ func (r Row) isEmpty() bool {
 // StruckOut is the Fault of a cell whose text is struck out, in whole or in part.
 const StruckOut = "this cell is struck out; delete what no longer counts, or remove the line through it"
 
+// MayBeStruckOut is the Fault of a cell that conditional formatting strikes out under a condition that cannot be worked out.
+const MayBeStruckOut = "conditional formatting may strike this cell out; delete what no longer counts, and give that format a colour in place of the line"
+
 // errorCell returns the cell that shows a spreadsheet's error, such as #REF!.
 func errorCell(shown string) cell.Cell {
 	return cell.Cell{Text: shown, Fault: fmt.Sprintf("this cell shows the error %s; fix its formula, or type the value", shown)}

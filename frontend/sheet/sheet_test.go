@@ -111,10 +111,13 @@ func TestWorkbook(t *testing.T) {
 }
 
 // withRows returns a workbook whose sheet has a header and then rows in XML.
-func withRows(rows string) *excelize.File {
+func withRows(rows string) *excelize.File { return withParts("", rows, "") }
+
+// withParts is withRows for a sheet that has more XML before and after its rows.
+func withParts(before, rows, after string) *excelize.File {
 	f := excelize.NewFile()
-	f.Pkg.Store("xl/worksheets/sheet1.xml", []byte(`<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main"><sheetData>
-		<row r="1"><c r="A1" t="inlineStr"><is><t>a</t></is></c></row>`+rows+`</sheetData></worksheet>`))
+	f.Pkg.Store("xl/worksheets/sheet1.xml", []byte(`<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">`+before+`<sheetData>
+		<row r="1"><c r="A1" t="inlineStr"><is><t>a</t></is></c></row>`+rows+`</sheetData>`+after+`</worksheet>`))
 	f.Sheet.Delete("xl/worksheets/sheet1.xml")
 	return f
 }
@@ -213,6 +216,44 @@ func TestStruckOutCells(t *testing.T) {
 	}
 	if got, want := dump(save(f), ""), "1:1 2|!this cell is||!this cell is|n:2"; got != want {
 		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestCellsStruckOutByACondition(t *testing.T) {
+	const rows = `<row r="2"><c r="A2"><v>1</v></c><c r="B2" t="inlineStr"><is><t>Old</t></is></c><c r="C2" t="b"><v>1</v></c></row><row r="3"><c r="A3"><v>2</v></c></row>`
+	rule := func(references, attributes, formula string) string {
+		return `<conditionalFormatting sqref="` + references + `"><cfRule dxfId="0" ` + attributes + `><formula>` + html.EscapeString(formula) + `</formula></cfRule></conditionalFormatting>`
+	}
+	const (
+		expression = `type="expression"`
+		neither    = "1:1 2|n:1|Old|b:TRUE 3|n:2"
+		first      = "1:1 2|!this cell is|Old|b:TRUE 3|n:2"
+		second     = "1:1 2|n:1|Old|b:TRUE 3|!this cell is"
+		unknown    = "1:1 2|!conditional formatting may|Old|b:TRUE 3|!conditional formatting may"
+	)
+	for rules, want := range map[string]string{
+		rule("A2:A9", expression, `$B2="old"`):                                first,
+		rule("A:A", expression, `B1="old"`):                                   first,
+		rule("A3:A9 A2", expression, `$B2<>""`):                               first,
+		rule("A2:A9", expression, `$C2`):                                      first,
+		rule("A2:A9", `type="containsText"`, `NOT(ISERROR(SEARCH("ol",B2)))`): first,
+		rule("A2:A9", expression, `$C2=FALSE()`):                              second,
+		rule("A2:A9", `type="cellIs" operator="greaterThan"`, `1`):            second,
+		rule("A2:A9", expression, `$B2="gone"`):                               neither,
+		rule("A2:A9", expression, `$B$3="old"`):                               neither,
+		rule("D2:D9", expression, `$A2<TODAY()`):                              neither,
+		rule("A2:A9", expression, `$A2<TODAY()`):                              unknown,
+		rule("A2:A9", `type="cellIs" operator="between"`, `1`):                unknown,
+		`<extLst><ext><x14:conditionalFormattings><x14:conditionalFormatting><x14:cfRule type="expression"><xm:f>Old!A2=1</xm:f><x14:dxf><font><strike/></font></x14:dxf>` +
+			`</x14:cfRule><xm:sqref>A2:A9</xm:sqref></x14:conditionalFormatting></x14:conditionalFormattings></ext></extLst>`: unknown,
+	} {
+		f := withParts("", rows, rules)
+		if _, err := f.NewConditionalStyle(&excelize.Style{Font: &excelize.Font{Strike: true}}); err != nil {
+			t.Fatal(err)
+		}
+		if got := dump(save(f), ""); got != want {
+			t.Errorf("%s gives %s, want %s", rules, got, want)
+		}
 	}
 }
 

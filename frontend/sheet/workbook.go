@@ -150,7 +150,9 @@ type worksheet struct {
 	name     string
 	computed int // how many formulas have been computed, up to maxComputed
 
-	reformatted []area // where conditional formatting can change how a number is shown
+	// These are the rules of conditional formatting that set a number format, and those that strike text out.
+	reformatting []*formatRule
+	striking     []strikingRule
 }
 
 // read returns all the rows from the first on.
@@ -166,7 +168,7 @@ func (w *worksheet) read() ([]Row, error) {
 	// While ranges are merged, excelize searches all of them for each question about a cell.
 	last, _ := excelize.CoordinatesToCellName(excelize.MaxColumns, excelize.TotalRows)
 	err = errors.Join(w.file.UnmergeCell(w.name, "A1", last), w.dropTotals(rows))
-	w.findReformatted()
+	w.findFormatRules()
 	for i := 0; i < len(rows) && err == nil; i++ {
 		err = w.readRow(&rows[i])
 	}
@@ -277,8 +279,8 @@ func (w *worksheet) readRow(row *Row) (err error) {
 				c.Fault, c.Text = fault, cmp.Or(c.Text, "="+strings.TrimPrefix(formula, "="))
 			}
 		}
-		if c.Text != "" && w.isStruck(place) {
-			c.Fault = StruckOut
+		if c.Text != "" {
+			c.Fault = cmp.Or(w.strikeFault(place), c.Fault)
 		}
 	}
 	return nil
@@ -289,17 +291,6 @@ func (w *worksheet) formulaAt(place string) (formula string) {
 		formula, _ = w.file.GetCellFormula(w.name, place) // the sheet and the place exist
 	}
 	return formula
-}
-
-func (w *worksheet) isStruck(place string) bool {
-	if !w.hasStrikes {
-		return false
-	}
-	s, _ := w.styleAt(place) // the sheet and the place exist
-	runs, _ := w.file.GetCellRichText(w.name, place)
-	return s.struck || slices.ContainsFunc(runs, func(run excelize.RichTextRun) bool {
-		return run.Font != nil && run.Font.Strike && Trim(run.Text) != ""
-	})
 }
 
 // classify converts raw, the stored value of the cell at a place such as "C7", to text, a number, a
