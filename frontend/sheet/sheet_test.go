@@ -257,6 +257,17 @@ func TestCellsStruckOutByACondition(t *testing.T) {
 	}
 }
 
+func TestCellWithNoStyleIgnoresThatOfItsRowAndColumn(t *testing.T) {
+	f := withParts(`<cols><col min="1" max="1" style="1"/></cols>`,
+		`<row r="2"><c r="A2"><v>7</v></c></row><row r="3" s="1" customFormat="1"><c r="A3" s="1"><v>8</v></c><c r="B3"><v>9</v></c></row>`, "")
+	if _, err := f.NewStyle(&excelize.Style{CustomNumFmt: new("000")}); err != nil {
+		t.Fatal(err)
+	}
+	if got, want := dump(save(f), ""), "1:1 2|n:7 3|n:8~008|n:9"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
 func TestTotalsOfAFormattedTableAreLeftOut(t *testing.T) {
 	f := withRows(`<row r="2"><c r="A2"><v>4</v></c></row><row r="3"><c r="A3"><f>SUBTOTAL(109,Fees[a])</f></c></row>`)
 	if err := f.AddTable("Sheet1", &excelize.Table{Name: "Fees", Range: "A1:A3"}); err != nil {

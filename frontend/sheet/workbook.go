@@ -119,11 +119,16 @@ var (
 
 	// savedEmpty matches a formula that was saved with the value "". excelize reads that as it reads no value.
 	savedEmpty = regexp.MustCompile(`(t="str"[^<>]*>\s*<f[^<>]*(?:/>|>[^<]*</f>)\s*)<v(?: ?/>|></v>)`)
+
+	// rowStyle and columnStyle match the style of a whole row or column. It is only for cells that the
+	// workbook does not list, but excelize also gives it to a listed cell that has the default style.
+	rowStyle    = regexp.MustCompile(`(<row\b[^<>]*) s="\d+"`)
+	columnStyle = regexp.MustCompile(`(<col\b[^<>]*) style="\d+"`)
 )
 
 // prepareParts goes through the XML of the workbook before excelize parses it. It sets hasFormulas,
-// hasStrikes and totalsRows. It also removes the cells that [farBlank] matches, and gives each
-// formula that [savedEmpty] matches a space as its value.
+// hasStrikes and totalsRows. It also removes the cells that [farBlank] matches and the styles of
+// whole rows and columns, and gives each formula that [savedEmpty] matches a space as its value.
 func (b *workbook) prepareParts() {
 	b.totalsRows = map[string]int{}
 	for key, part := range b.file.Pkg.Range {
@@ -132,6 +137,7 @@ func (b *workbook) prepareParts() {
 		b.hasStrikes = b.hasStrikes || bytes.Contains(text, []byte("strike"))
 		if strings.Contains(name, "worksheets/") {
 			b.hasFormulas = b.hasFormulas || bytes.Contains(text, []byte("f>"))
+			text = columnStyle.ReplaceAll(rowStyle.ReplaceAll(text, []byte("$1")), []byte("$1"))
 			b.file.Pkg.Store(name, savedEmpty.ReplaceAll(farBlank.ReplaceAllLiteral(text, nil), []byte("$1<v> </v>")))
 		}
 		var table struct {
