@@ -103,10 +103,21 @@ func jsonValue(source *diag.Source, decoder *json.Decoder, base int) *value {
 		if v.text[0] == '"' {
 			v.text = token.(string)
 		}
+		if hasHalfCharacter(v) {
+			v.misread = `this pattern has half of a UTF-16 pair, such as \ud83d, which no text has; write the whole character, as in \\x{1F600}`
+		}
 		return v
 	}
 	_, _ = decoder.Token() // the closing bracket
 	return v
+}
+
+// hasHalfCharacter reports whether the JSON scalar v has an escape for a lone surrogate, as patterns
+// for JavaScript do. Package json silently replaces such an escape by U+FFFD.
+func hasHalfCharacter(v *value) bool {
+	const replacement = "\uFFFD"
+	written := strings.ToLower(v.at.Text())
+	return strings.Count(v.text, replacement) > strings.Count(written, replacement)+strings.Count(written, `\ufffd`)
 }
 
 var yamlPrefix = regexp.MustCompile(`^(?:yaml: )?(?:line \d+: )?`)

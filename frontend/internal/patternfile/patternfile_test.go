@@ -19,6 +19,8 @@ func TestRead(t *testing.T) {
 
 		{"a.json", "", "", `["a\\d", 12,` + "\n" + `"\ud83d\ude00"]`, "1 a\\d; 1 12; 2 😀"},
 		{"a.ndjson", "", "", `"\\bx"` + "\n" + `"\by"`, "1 \\bx; a.ndjson:2:1: in double quotes, \\b is a backspace"},
+		{"a.json", "", "", `["\uFFFD", "\ud83d[\ude00-\ude4f]"]`,
+			"1 \uFFFD; " + `a.json:1:12: this pattern has half of a UTF-16 pair, such as \ud83d, which no text has; write the whole character, as in \\x{1F600}`},
 		{"a.JSON", "", "", `{"z": "a", "b": ["c", "d"]}`, "1 z=a; 1 b=c; 1 b=d"},
 		{"a.jsonl", "re", "id", "{\"re\": \"a\", \"id\": 7}\n{\"id\": \"x\", \"re\": null}\n{\"re\": \"b\"}",
 			`1 7=a; 3 b; a.jsonl:2:19: warning: the entry "x" has no pattern, and is left out`},
