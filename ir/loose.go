@@ -35,14 +35,15 @@ const (
 	LooseSlice      Func = "loose.Slice" // takes its two positions as last arguments
 
 	// These cannot fail, and take no path.
-	LooseIsText     Func = "loose.IsText"
-	LooseIsBool     Func = "loose.IsBool"
-	LooseIsNumber   Func = "loose.IsNumber"
-	LooseIsTime     Func = "loose.IsTime"
-	LooseIsDuration Func = "loose.IsDuration"
-	LooseIsList     Func = "loose.IsList"
-	LooseIsMap      Func = "loose.IsMap"
-	LooseFromNumber Func = "loose.FromNumber"
+	LooseIsText        Func = "loose.IsText"
+	LooseIsBool        Func = "loose.IsBool"
+	LooseIsNumber      Func = "loose.IsNumber"
+	LooseIsTime        Func = "loose.IsTime"
+	LooseIsDuration    Func = "loose.IsDuration"
+	LooseIsList        Func = "loose.IsList"
+	LooseIsMap         Func = "loose.IsMap"
+	LooseFromNumber    Func = "loose.FromNumber"
+	LooseWithAllDigits Func = "loose.WithAllDigits"
 )
 
 // The built-ins behind `addr in "10.0.0.0/8"`, from runtime/network.
@@ -77,6 +78,7 @@ var runtimeCalls = map[Func]runtimeCall{
 
 	LooseIsText: {neverFails: true}, LooseIsBool: {neverFails: true}, LooseIsNumber: {neverFails: true}, LooseIsTime: {neverFails: true},
 	LooseIsDuration: {neverFails: true}, LooseIsList: {neverFails: true}, LooseIsMap: {neverFails: true}, LooseFromNumber: {neverFails: true},
+	LooseWithAllDigits: {neverFails: true},
 
 	NetworkIn: {noun: "inside", binary: true}, NetworkInRanges: {noun: "inside"}, NetworkHasText: {noun: "inside", neverFails: true},
 }

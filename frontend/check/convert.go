@@ -30,6 +30,9 @@ type place struct {
 	sought bool
 	// rounds marks an explicit conversion, such as float32(n), which may round an integer.
 	rounds bool
+	// inferred marks a type that the author did not write, such as the `any` of e.share ?? (e.total / 3).
+	// The rule may go on computing with the value, so a number in such an `any` is not rounded to a float.
+	inferred bool
 }
 
 func (p place) holding(t types.Type) place {

@@ -97,7 +97,9 @@ func (c *checker) withWidenedPrevious(e *syntax.Comprehension, start operand) op
 			return invalid
 		}
 		if !ir.IsPlain(t) {
-			return c.finishPrevious(e, fold, c.assign(start, previousPlace(e, t)), c.exprFor(e.Value, eachValuePlace(t)))
+			each := eachValuePlace(t)
+			each.inferred = isLooseType(t)
+			return c.finishPrevious(e, fold, c.assign(start, previousPlace(e, t)), c.exprFor(e.Value, each))
 		}
 		previous := c.ref(start.at, fold.Previous).in(start.unit)
 		both, ok := c.unify([]operand{previous, c.numeric(c.value(e.Value))}, e.Previous.Value+" and the values of its list")

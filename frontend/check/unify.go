@@ -48,7 +48,7 @@ func (c *checker) unify(alternatives []operand, what string) (unified []operand,
 	}
 	unified = make([]operand, len(alternatives))
 	for i, x := range alternatives {
-		unified[i] = c.assign(x, place{typ: t, name: what, declared: true}).in(unit)
+		unified[i] = c.assign(x, place{typ: t, name: what, declared: true, inferred: true}).in(unit)
 		if !unified[i].ok() {
 			return nil, false
 		}

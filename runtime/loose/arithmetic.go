@@ -55,7 +55,7 @@ func Subtract(x any, xPath string, y any, yPath string) (any, error) {
 func calculate(x any, xPath string, y any, yPath string, operator func(a, b exact.Real) (exact.Real, error)) (any, error) {
 	return apply(exactTerm, x, xPath, exactTerm, y, yPath, func(a, b exact.Real) (any, error) {
 		result, err := operator(a, b)
-		return withAllDigits(result), err
+		return WithAllDigits(result), err
 	})
 }
 

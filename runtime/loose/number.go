@@ -225,11 +225,11 @@ func FromNumber(x exact.Real) any {
 	if math.Abs(nearest) < 1e15 {
 		return nearest
 	}
-	return withAllDigits(x)
+	return WithAllDigits(x)
 }
 
-// withAllDigits returns x as a float64 if that reads back as the same number, and otherwise as an exact.Decimal.
-func withAllDigits(x exact.Real) any {
+// WithAllDigits returns x as a float64 if that reads back as the same number, and otherwise as an exact.Decimal.
+func WithAllDigits(x exact.Real) any {
 	nearest, _ := x.Float64()
 	back := exact.Float(nearest)
 	if exact.IsFloat(x) || !exact.IsFloat(back) && back.Compare(x) == 0 && math.Abs(nearest) < record.MaxExactFloat {
