@@ -12,7 +12,14 @@ import (
 // array. Where a copy cannot be tracked, it adds a check that nothing in the operands is missing.
 func (c *checker) trackCopies(e ir.Expr) ir.Expr {
 	switch e := e.(type) {
-	case *ir.NonNil, *ir.Deref, *ir.Field, *ir.Index, *ir.IsNil:
+	case *ir.Deref, *ir.Field, *ir.Index, *ir.IsNil:
+	case *ir.NonNil:
+		if isCompound(e.Typ) { // a sql.Null…, of which e would give a copy
+			return deref(bind(pointerTo(e.X), "nullable", func(pointer *ir.Var) ir.Expr {
+				e.X = deref(&ir.Ref{Node: nodeOf(e.X, pointer.Type), Var: pointer})
+				return after(e, &ir.Ref{Node: nodeOf(e, pointer.Type), Var: pointer})
+			}))
+		}
 	case *ir.Ref:
 		if pointer := c.pointers[e.Var]; pointer != nil {
 			return deref(&ir.Ref{Node: nodeOf(e, pointer.Type), Var: pointer})
