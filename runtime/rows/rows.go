@@ -94,56 +94,56 @@ type Column struct {
 	// takesNumbers reports whether that method accepts "1". It is the user's Go, so it is called only if a cell needs it.
 	takesNumbers func() bool
 	takesJSON    bool // *Type has the method UnmarshalJSON
-	isScalarMap  bool // Type is a map whose values are scalars
+	omitsEmpty   bool // Type is a map in which an entry whose cells are all empty is an absent key
+
+	isIndex bool // the heading writes Key as a number in brackets
+	isList  bool // the parts are the elements of a list
 }
 
 // resolve returns one column for each step of a heading such as order.items[0].price, starting at
 // one of params. If there is one parameter, the heading may omit its name. If a
 // step does not exist, unknown is a message that says what could stand there.
 func resolve(heading string, params []Param) (path []*Column, unknown string) {
-	keys := strings.FieldsFunc(heading, func(c rune) bool { return strings.ContainsRune(`.[]"`, c) })
-	for i, key := range keys {
-		keys[i] = strings.TrimSpace(key)
-	}
-	if len(params) == 1 && len(keys) > 0 {
+	steps := stepsOf(heading)
+	if len(params) == 1 && len(steps) > 0 {
 		only := newColumn(params[0].Name, params[0].Type)
 		isStruct := only.Type.Kind() == reflect.Struct
 		if isStruct && record.FindField(record.Fields(only.Type), heading) >= 0 {
-			keys = []string{heading} // a JSON key may hold a dot
+			steps = []step{{key: heading}} // a JSON key may hold a dot
 		}
-		path, unknown = follow(only.Key, params[0].Type, keys)
-		if unknown == "" && (isStruct || keys[0] != only.Key) {
+		path, unknown = follow(step{key: only.Key}, params[0].Type, steps)
+		if unknown == "" && (isStruct || steps[0].key != only.Key) {
 			return path, ""
 		}
 	}
 	var names []string
+	var fields []record.Field // so that a heading names a parameter as it would a field
 	for _, param := range params {
-		names = append(names, param.Name)
+		names, fields = append(names, param.Name), append(fields, record.Field{Key: param.Name})
 	}
-	for i, name := range names {
-		if len(keys) > 0 && strings.EqualFold(keys[0], name) && (keys[0] == name || !slices.Contains(names, keys[0])) {
-			return follow(name, params[i].Type, keys[1:])
+	if len(steps) > 0 {
+		if i := findField(fields, steps[0].key); i >= 0 {
+			return follow(step{key: names[i]}, params[i].Type, steps[1:])
 		}
 	}
 	return nil, cmp.Or(unknown, "the facts are "+record.ListSome(names))
 }
 
-// follow returns a column for a value of type t that is named key, and then one for each of keys,
+// follow returns a column for the value of type t that first leads to, and then one for each of rest,
 // which are the fields, indexes or map keys that lead down from it. If one of them does not exist,
 // unknown is a message that says what could stand there.
-func follow(key string, t reflect.Type, keys []string) (path []*Column, unknown string) {
+func follow(first step, t reflect.Type, rest []step) (path []*Column, unknown string) {
+	key := first.key
 	c := newColumn(key, t)
-	if len(keys) == 0 {
+	c.isIndex = first.isIndex
+	if len(rest) == 0 {
 		return []*Column{c}, ""
 	}
-	next, inner := keys[0], c.Type
+	next, inner := rest[0].key, c.Type
 	switch kind := c.Type.Kind(); {
 	case kind == reflect.Struct && !record.IsScalar(c.Type):
 		fields := record.Fields(c.Type)
-		i := record.FindField(fields, next)
-		if i < 0 {
-			i = record.FindField(fields, Joined(next))
-		}
+		i := findField(fields, next)
 		if i < 0 {
 			return nil, key + " has " + record.ListFields(fields)
 		}
@@ -159,8 +159,16 @@ func follow(key string, t reflect.Type, keys []string) (path []*Column, unknown 
 	case kind != reflect.Interface || c.Type.NumMethod() > 0:
 		return nil, key + " has no fields, and is the name of its column"
 	}
-	path, unknown = follow(next, inner, keys[1:])
+	path, unknown = follow(step{next, rest[0].isIndex}, inner, rest[1:])
 	return append([]*Column{c}, path...), unknown
+}
+
+// findField returns the position of the field that a heading names by key, or -1.
+func findField(fields []record.Field, key string) int {
+	if i := record.FindField(fields, key); i >= 0 {
+		return i
+	}
+	return record.FindField(fields, Joined(key))
 }
 
 // Joined removes what separates the words of a heading, so that "Up to" and up_to name the field upTo.
@@ -180,7 +188,10 @@ func newColumn(key string, t reflect.Type) *Column {
 	c.isString = c.kind == reflect.String && c.Type != reflect.TypeFor[json.Number]()
 	c.isDuration, c.isTime = c.Type == reflect.TypeFor[time.Duration](), c.Type == reflect.TypeFor[time.Time]()
 	c.quotedKey = string(record.AppendString(nil, key))
-	c.isScalarMap = c.Type.Kind() == reflect.Map && record.IsScalar(c.Type.Elem())
+	if c.kind == reflect.Map { // for any other value, the entry is nil or an empty list
+		value := c.Type.Elem()
+		c.omitsEmpty = record.IsScalar(value) || value.Kind() == reflect.Struct && !record.IsNull(value)
+	}
 	_, c.takesText = reflect.New(c.Type).Interface().(encoding.TextUnmarshaler)
 	_, c.takesJSON = reflect.New(c.Type).Interface().(json.Unmarshaler)
 	c.takesNumbers = sync.OnceValue(func() bool { return c.acceptsText("1") })
@@ -198,14 +209,22 @@ func (c *Column) add(path []*Column, cell int, heading string) bool {
 	i := slices.IndexFunc(c.Parts, func(part *Column) bool { return part.Key == path[0].Key })
 	if i < 0 {
 		i, c.Parts = len(c.Parts), append(c.Parts, path[0])
+		c.isList = c.kind == reflect.Slice || c.kind == reflect.Array || c.kind == reflect.Interface && areElements(c.Parts)
 	}
 	return c.Parts[i].add(path[1:], cell, heading)
+}
+
+// areElements reports whether the parts of a loose value make it a list, as items[0] and items[1] do.
+// Without an element 0, as in sales[2025] and sales[2026], the numbers are the keys of a map.
+func areElements(parts []*Column) bool {
+	return slices.ContainsFunc(parts, func(part *Column) bool { return part.Key == "0" }) &&
+		!slices.ContainsFunc(parts, func(part *Column) bool { return !part.isIndex })
 }
 
 // AppendJSON builds the value of c from the cells of a row, and appends it to out. An empty cell gives null.
 func (c *Column) AppendJSON(out []byte, cells []cell.Cell) (record.JSON, *Fault) {
 	switch {
-	case c.Cell >= len(cells) || c.Cell >= 0 && cells[c.Cell].Text == "":
+	case (c.Cell >= 0 || c.nilable && !c.isList) && c.isEmpty(cells):
 		return append(out, "null"...), nil
 	case c.Cell >= 0:
 		out, err := c.appendCell(out, &cells[c.Cell])
@@ -213,43 +232,38 @@ func (c *Column) AppendJSON(out []byte, cells []cell.Cell) (record.JSON, *Fault)
 			return nil, &Fault{c.Cell, c.Heading + ": " + err.Error()}
 		}
 		return out, nil
-	case c.kind == reflect.Slice, c.kind == reflect.Array:
+	case c.isList:
 		return c.appendList(out, cells)
 	}
 	start := len(out)
 	out = append(out, '{')
 	for _, part := range c.Parts {
-		member := len(out)
-		if member > start+1 {
+		if c.omitsEmpty && part.isEmpty(cells) {
+			continue
+		} else if len(out) > start+1 {
 			out = append(out, ',')
 		}
 		out = append(append(out, part.quotedKey...), ':')
-		value := len(out)
 		var fault *Fault
 		out, fault = part.AppendJSON(out, cells)
 		if fault != nil {
 			return nil, fault
-		} else if c.isScalarMap && isBlank(out[value:]) {
-			out = out[:member]
 		}
 	}
-	out = append(out, '}')
-	if c.nilable && isBlank(out[start:]) {
-		return append(out[:start], "null"...), nil
-	}
-	return out, nil
+	return append(out, '}'), nil
 }
 
 // appendList is [Column.AppendJSON] for a list whose elements have columns of their own, in any order.
-// The list ends at its last element that is not blank.
+// The list ends at its last element that has a cell.
 func (c *Column) appendList(out []byte, cells []cell.Cell) (record.JSON, *Fault) {
 	var elements [][]byte
 	for _, part := range c.Parts {
+		if part.isEmpty(cells) {
+			continue
+		}
 		value, fault := part.AppendJSON(nil, cells)
 		if fault != nil {
 			return nil, fault
-		} else if isBlank(value) {
-			continue
 		}
 		index, _ := strconv.Atoi(part.Key)
 		for len(elements) <= index {
@@ -260,12 +274,10 @@ func (c *Column) appendList(out []byte, cells []cell.Cell) (record.JSON, *Fault)
 	return append(append(append(out, '['), bytes.Join(elements, []byte(","))...), ']'), nil
 }
 
-// isBlank reports whether value is null, or an array or object with nothing but null in it at any depth.
-func isBlank(value record.JSON) bool {
-	for member := range value.Members() {
-		if !isBlank(member.Value) {
-			return false
-		}
+// isEmpty reports whether all the cells that c and its parts read are empty.
+func (c *Column) isEmpty(cells []cell.Cell) bool {
+	if c.Cell >= 0 {
+		return c.Cell >= len(cells) || cells[c.Cell].Text == ""
 	}
-	return value.Kind() == record.Null || value.Kind() == record.Array || value.Kind() == record.Object
+	return !slices.ContainsFunc(c.Parts, func(part *Column) bool { return !part.isEmpty(cells) })
 }
