@@ -114,7 +114,10 @@ func refuseUnlisted(v reflect.Value) error {
 		return nil
 	}
 	err := reflect.New(v.Type()).Interface().(encoding.TextUnmarshaler).UnmarshalText([]byte(v.String()))
-	if errors.As(err, new(rulegen.Cause)) {
+	// An enumeration of another module fails with the Cause of that module's copy of the runtime, which
+	// is a different type with the same name. Earlier releases stored such a value while it was unset.
+	ofOtherModule := fmt.Sprintf("%T", err) == reflect.TypeFor[rulegen.Cause]().String()
+	if errors.As(err, new(rulegen.Cause)) || ofOtherModule && v.String() != "" {
 		return err
 	}
 	return nil
