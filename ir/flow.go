@@ -46,6 +46,16 @@ func (f *Flow) Listens() (listens []*Listen) {
 	return slices.DeleteFunc(append(listens, f.Anytime), func(l *Listen) bool { return l == nil })
 }
 
+// ListenOf returns the listen of the named state, or the zero Listen if it has none.
+func (f *Flow) ListenOf(name string) Listen {
+	for _, state := range f.States {
+		if state.Name == name && state.Listen != nil {
+			return *state.Listen
+		}
+	}
+	return Listen{}
+}
+
 // State is a state of a flow. It acts as if it ended in a [Return] when Body finishes without a
 // Listen, or when a block of the Listen finishes.
 type State struct {

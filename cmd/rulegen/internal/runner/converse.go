@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
+	"github.com/rulegen/rulegen/ir"
 )
 
 // maxSilences is how many timeouts a flow may have after its input has ended, so that a flow that
@@ -85,9 +86,7 @@ func (c *conversation) next(ctx context.Context, last driver.Turn) (driver.Turn,
 			return driver.Turn{}, line.err
 		case open:
 			turn, err := c.play(ctx, driver.Hear, line.text)
-			// A line brings the deadline forward only if the flow holds it back until the minimum time is over.
-			heldBack := turn.Timed && turn.Deadline.Before(last.Deadline) && turn.State == last.State && turn.Said == nil && turn.Error == ""
-			if c.typed || !heldBack {
+			if c.typed || line.text == "" || !c.holdsBack(last, turn) {
 				return turn, err
 			}
 		case !last.Timed || c.silences == maxSilences:
@@ -97,4 +96,13 @@ func (c *conversation) next(ctx context.Context, last driver.Turn) (driver.Turn,
 		}
 	}
 	return c.play(ctx, driver.Skip, "")
+}
+
+// holdsBack reports whether the flow only collected the line that it heard between the turns last
+// and turn, because the minimum time of its listen is not over. Such a line moves the deadline from
+// the listen's maximum to its minimum, and the two may be equal.
+func (c *conversation) holdsBack(last, turn driver.Turn) bool {
+	listen := c.exchange.decl.(*ir.Flow).ListenOf(last.State)
+	minimum := last.Deadline.Add(listen.After - listen.Within)
+	return listen.After > 0 && turn.State == last.State && turn.Error == "" && turn.Deadline.Equal(minimum)
 }

@@ -5,12 +5,14 @@ import (
 	"io"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
+	"github.com/rulegen/rulegen/ir"
 )
 
 // An Exchange runs a regex, regex set or flow. Only one goroutine may use it at a time.
 // In each of its methods, ending the context stops the process, and with it every chat.
 type Exchange struct {
 	Generated map[string][]byte // the generated Go files of the package, by name
+	decl      ir.Decl
 	process   *process
 }
 
@@ -24,7 +26,7 @@ func Open(ctx context.Context, subject *Subject, config Config) (*Exchange, erro
 	if err != nil {
 		return nil, err
 	}
-	return &Exchange{program.generated, process}, nil
+	return &Exchange{program.generated, subject.Decl, process}, nil
 }
 
 // Close ends the process and deletes its files.

@@ -137,7 +137,7 @@ func chatStatements(flow *ir.Flow, arguments []string, steps []chatStep) (statem
 		}
 		add("expect said == %q", strings.Join(turn.Said, "\n"))
 		if !sameListen {
-			listen = listenOf(flow, turn.State)
+			listen = flow.ListenOf(turn.State)
 			entered, waited = turn.Deadline.Add(-listen.Within), 0
 		}
 		last = turn
@@ -148,16 +148,6 @@ func chatStatements(flow *ir.Flow, arguments []string, steps []chatStep) (statem
 		add("expect state == %q and not done", last.State)
 	}
 	return statements, nil
-}
-
-// listenOf returns the listen of the named state, or the zero Listen if it has none.
-func listenOf(flow *ir.Flow, name string) ir.Listen {
-	for _, state := range flow.States {
-		if state.Name == name && state.Listen != nil {
-			return *state.Listen
-		}
-	}
-	return ir.Listen{}
 }
 
 // durationLiteral writes a positive duration as rules do, in whole units: 1h30m, or 1s500ms.
