@@ -63,10 +63,14 @@ func (normalize normalizer) containsAll(whole, parts []string) bool {
 
 // hasConditionsOf reports whether the statement c is reached under the same conditions as the
 // stored call, once both are normalized: c is inside blocks with the same headings (Under), and its
-// Context has every entry of the stored one. c may have more entries, since adding a branch leaves
-// the others as they were.
+// Context has every entry of the stored one. c may have more conditions that must fail, since adding
+// a branch leaves the others as they were. It may not have more statements that lead up to it, since
+// one of them could ask another question.
 func (c *Call[S]) hasConditionsOf(stored storedCall, normalize normalizer) bool {
-	return normalize(c.Under) == normalize(stored.under) && normalize.containsAll(c.Context, stored.context)
+	leadUp := slices.DeleteFunc(slices.Clone(c.Context), func(entry string) bool { return !strings.HasPrefix(entry, "after ") })
+	isVersion2 := stored.then == "" // which has no context
+	return normalize(c.Under) == normalize(stored.under) && normalize.containsAll(c.Context, stored.context) &&
+		(isVersion2 || normalize.containsAll(stored.context, leadUp))
 }
 
 // widensConditionsOf reports whether c stands in the branch of a stored call, although alternatives

@@ -82,10 +82,11 @@ func (all surroundingsByCall) addBlock(body []ir.Stmt, failed []string, then dig
 		}
 		if branches == nil {
 			previous = append(previous, s.Source())
-		} else { // Of an `if` or a `match`, only what it says counts: that may be the question.
+		} else { // Of an `if` or a `match`, the statements inside count that could set the question.
 			ir.WalkStmts(body[i:i+1], func(inner ir.Stmt) {
-				if say, ok := inner.(*ir.Say); ok {
-					previous = append(previous, say.Source())
+				switch inner.(type) {
+				case *ir.Say, *ir.Assign, *ir.Define, *ir.Do, *ir.CallState:
+					previous = append(previous, inner.Source())
 				}
 			})
 		}
