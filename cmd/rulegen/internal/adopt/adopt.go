@@ -9,7 +9,8 @@
 //  2. Give each use of package regexp a label, which the type checker carries along with the
 //     values (label.go).
 //  3. Link the labels of types that must be identical, and pin the labels that must keep the standard
-//     type, such as those in the public API. A pin spreads along the links (graph.go, flow.go, escape.go).
+//     type, such as those in the public API. A pin spreads along the links (graph.go, flow.go, escape.go,
+//     unchecked.go).
 //  4. Edit the imports for the uses that no pin has reached (edit.go).
 //
 // The analysis takes the drop-in for the standard package. It therefore reaches the same result in a

@@ -41,6 +41,7 @@ func (g *graph) trace(pkg *types.Package, files []*file, info *types.Info) {
 		t.statement(cursor)
 		t.expression(cursor.Node())
 	}
+	t.pinUnchecked()
 }
 
 var invalid = types.Typ[types.Invalid]
@@ -294,6 +295,10 @@ func (t *tracer) call(call *ast.CallExpr) {
 		if t.info.Types[call].Value == nil { // The len of an array is a constant, and has no signature.
 			t.pinUntraceable(call.Pos(), args...)
 		}
+		return
+	}
+	if signature.TypeParams().Len() > 0 { // An argument of unknown type kept the type arguments from being inferred.
+		t.pinUntraceable(call.Pos(), append(args, signature)...)
 		return
 	}
 	t.noteCmpOption(callee, args, call.Pos())

@@ -379,9 +379,13 @@ func (g *graph) unifyParts(a, b types.Type, at token.Pos, outer []types.Type) {
 // or uses together with a value of unknown type.
 func (g *graph) pinUntraceable(at token.Pos, of ...types.Type) {
 	for _, t := range of {
-		if nodes := g.nodesIn(t, exportedField, at); len(nodes) > 0 {
-			pinAll(nodes, "is used in a way that adopt cannot follow at "+g.where(at))
-		}
+		g.pinUnfollowed(g.nodesIn(t, exportedField, at), at)
+	}
+}
+
+func (g *graph) pinUnfollowed(nodes []*node, at token.Pos) {
+	if len(nodes) > 0 {
+		pinAll(nodes, "is used in a way that adopt cannot follow at "+g.where(at))
 	}
 }
 
