@@ -26,7 +26,8 @@ type module struct {
 	folders []*folder
 	byPath  map[string]*folder // by import path
 	// importedByNested has the import paths that nested modules use: those in subfolders, and those of the
-	// workspace whose path is below this one's. Such a module may import even the internal packages of this one.
+	// workspace or the repository whose path is below this one's. Such a module may import even the internal
+	// packages of this one.
 	importedByNested map[string]bool
 }
 
@@ -117,7 +118,7 @@ func readModule(ctx context.Context, found *load.Module, named []string) (*modul
 		return nil, err
 	}
 	m.findNestedImports(m.Dir)
-	for _, other := range workspace {
+	for _, other := range append(workspace, m.siblings()...) {
 		if strings.HasPrefix(other.Path, m.Path+"/") {
 			m.findNestedImports(other.Dir)
 		}
@@ -163,23 +164,55 @@ func importPaths(syntax *ast.File) (paths []string) {
 	return paths
 }
 
-// findNestedImports adds to importedByNested the imports of other modules' files under root. It skips what
-// cannot be read, which is not built either.
+// siblings returns the modules of m's Git repository that are outside m's folder. Such a module can use m
+// through a replace line, of which m has no record.
+func (m *module) siblings() (modules []*load.Module) {
+	for root := m.Dir; ; root = filepath.Dir(root) {
+		if _, err := os.Stat(filepath.Join(root, ".git")); err == nil {
+			eachFile(root, func(name string) {
+				if filepath.Base(name) != "go.mod" || strings.HasPrefix(name, m.Dir+string(filepath.Separator)) {
+					return
+				}
+				if other, err := load.ModuleOf(filepath.Dir(name)); err == nil {
+					modules = append(modules, other)
+				}
+			})
+			return modules
+		}
+		if filepath.Dir(root) == root {
+			return nil
+		}
+	}
+}
+
+// findNestedImports adds to importedByNested the imports of other modules' files under root.
 func (m *module) findNestedImports(root string) {
-	_ = filepath.WalkDir(root, func(name string, entry fs.DirEntry, err error) error {
+	eachFile(root, func(name string) {
+		if !load.IsGoFile(filepath.Base(name)) {
+			return
+		}
+		if owner, err := load.ModuleOf(filepath.Dir(name)); err != nil || owner.Dir == m.Dir {
+			return
+		}
+		if syntax, _ := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly); syntax != nil {
+			for _, imported := range importPaths(syntax) {
+				m.importedByNested[imported] = true
+			}
+		}
+	})
+}
+
+// eachFile calls visit with the path of each regular file under root, except in the folders of Git and of
+// dependencies. It skips what cannot be read, which is not built either.
+func eachFile(root string, visit func(name string)) {
+	// With the final separator, the walk enters a root that is a symbolic link.
+	_ = filepath.WalkDir(root+string(filepath.Separator), func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 		case entry.IsDir() && slices.Contains([]string{".git", "vendor", "node_modules"}, entry.Name()):
 			return fs.SkipDir
-		case entry.Type().IsRegular() && load.IsGoFile(entry.Name()):
-			if owner, err := load.ModuleOf(filepath.Dir(name)); err != nil || owner.Dir == m.Dir {
-				break
-			}
-			if syntax, _ := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly); syntax != nil {
-				for _, imported := range importPaths(syntax) {
-					m.importedByNested[imported] = true
-				}
-			}
+		case entry.Type().IsRegular():
+			visit(name)
 		}
 		return nil
 	})
