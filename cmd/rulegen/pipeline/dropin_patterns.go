@@ -7,10 +7,8 @@ import (
 	"go/types"
 	"path"
 	"path/filepath"
-	"regexp/syntax"
 	"slices"
 	"unicode"
-	"unicode/utf16"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/known"
 	"github.com/rulegen/rulegen/frontend/diag"
@@ -43,7 +41,7 @@ func emitKnown(module *load.Module, patterns []known.Pattern, runtime Runtime, o
 	byText := func(a, b known.Pattern) int { return cmp.Compare(a.Text, b.Text) }
 	for _, p := range slices.SortedFunc(slices.Values(patterns), byText) {
 		parsed, fault := regex.ParseStrict(p.Text)
-		if fault != nil || hasSurrogate(p.Text) {
+		if fault != nil || known.HasSurrogate(p.Text) {
 			continue // The pattern stays unknown, so it runs on Go's regexp.
 		}
 		if p.Hot {
@@ -69,17 +67,6 @@ func emitKnown(module *load.Module, patterns []known.Pattern, runtime Runtime, o
 	options.Instrument = nil
 	files, problems := Emit(pkg, program, runtime, options)
 	return files["known_rules.go"], problems
-}
-
-// hasSurrogate reports whether a valid pattern has a literal surrogate, such as \x{D800}. Generated
-// code never matches one, while Go's regexp sometimes takes it for U+FFFD.
-func hasSurrogate(pattern string) bool {
-	var has func(*syntax.Regexp) bool
-	has = func(tree *syntax.Regexp) bool {
-		return tree.Op == syntax.OpLiteral && slices.ContainsFunc(tree.Rune, utf16.IsSurrogate) || slices.ContainsFunc(tree.Sub, has)
-	}
-	tree, err := syntax.Parse(pattern, syntax.Perl)
-	return err == nil && has(tree)
 }
 
 // giveCode sets the Code of as many members as [codeBudget] allows. Each of ranks lists indexes in

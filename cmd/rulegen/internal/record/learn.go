@@ -29,7 +29,7 @@ func Learn(profile *Profile, patterns []known.Pattern) *Findings {
 	}
 	unknown := profile.unlogged.total()
 	for text, usage := range profile.patterns {
-		if !usage.known {
+		if profile.isUnknown(text) {
 			unknown += usage.total()
 		}
 		if f.isNew(text) {

@@ -46,6 +46,11 @@ func TestLearn(t *testing.T) {
 			log:  logLines("a", false, 990*ms, 0) + logLines("b", false, 5*ms, 0) + logLines(long, false, 5*ms, 0),
 			want: []known.Pattern{{Text: "a", Hot: true}, {Text: "b", Hot: true}, {Text: long}},
 		},
+		"a surrogate always runs on Go's regexp": {
+			before: []known.Pattern{{Text: `\x{D800}`, Hot: true}},
+			log:    logLines(`\x{D800}`, false, ms, 0),
+			report: " 0% of it on unknown ones",
+		},
 		"short run": {log: logLines("a", false, ms/20, 0), want: []known.Pattern{{Text: "a"}}, report: "none hot"},
 		"too many patterns": {
 			log:    endless.String() + logLines("slow", false, 30*ms, 0) + "pattern 1 \"once\"\ntime 1 false 1 20000000 20000000 0\n",

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/known"
 	"github.com/rulegen/rulegen/frontend/load"
 )
 
@@ -112,6 +113,12 @@ func readProfile(log io.Reader) (*Profile, error) {
 
 // IsEmpty reports whether no pattern was compiled in a recording build.
 func (p *Profile) IsEmpty() bool { return len(p.patterns) == 0 && p.unlogged.total() == 0 }
+
+// isUnknown reports whether a pattern of the profile ran on Go's regexp only because the build did not
+// know it. No recording helps a pattern with a surrogate, so that does not count.
+func (p *Profile) isUnknown(pattern string) bool {
+	return !p.patterns[pattern].known && !known.HasSurrogate(pattern)
+}
 
 // share returns the part of the total time, from 0 to 1, that a duration is.
 func (p *Profile) share(d time.Duration) float64 { return float64(d) / float64(max(p.total, 1)) }

@@ -56,7 +56,7 @@ func (f *Findings) PrintChecked(w io.Writer) {
 	f.printKnown(w, f.before)
 	fmt.Fprintln(w, f.timeSentence())
 	f.printByTime(w, slices.DeleteFunc(slices.Collect(maps.Keys(f.profile.patterns)), func(text string) bool {
-		return f.profile.patterns[text].known || f.profile.patterns[text].total() == 0
+		return !f.profile.isUnknown(text) || f.profile.patterns[text].total() == 0
 	}))
 	f.printLimits(w)
 }
