@@ -43,7 +43,7 @@ func (c *checker) checkFormat(call *ir.Call, args []operand) bool {
 			x.Expr = boxed.X
 		}
 		samples[i] = sampleOf(x.Type(), 0)
-		if boxed, ok := x.Expr.(*ir.Builtin); ok && boxed.Func == ir.LooseFromNumber {
+		if boxed, ok := x.Expr.(*ir.Builtin); ok && (boxed.Func == ir.LooseFromNumber || boxed.Func == ir.LooseWithAllDigits) {
 			samples[i] = 0.0 // a float64, or a decimal, which takes the same verbs
 		}
 	}

@@ -321,7 +321,9 @@ func (c *checker) asJSON(x operand, p place) operand {
 	if x.kind() == ir.KindDecimal && hasLongWholePart(x) { // which would otherwise become a float64
 		return value(x.at, &ir.Convert{Node: c.node(x.at, anyType), X: x.Expr})
 	}
-	if p.inferred && x.kind() == ir.KindReal && ir.KindOf(x.unit) != ir.KindFloat {
+	// A sum is about as long as its terms, so any digits beyond a float's were in the facts.
+	isSum := isComputed(x) && !c.comesFrom(x.Expr, addsDigits)
+	if x.kind() == ir.KindReal && ir.KindOf(x.unit) != ir.KindFloat && !p.sought && (p.inferred || isSum || c.comesFrom(x.Expr, isDeclaredDecimal)) {
 		return value(x.at, ir.CheckedRead(c.node(x.at, anyType), ir.LooseWithAllDigits, c.to(x, ir.Real).Expr))
 	}
 	isRatioOrPower := (x.kind() == ir.KindReal || x.kind() == ir.KindDecimal) && !p.sought && ir.KindOf(x.unit) != ir.KindFloat &&

@@ -46,6 +46,12 @@ func isLooseNumber(e ir.Expr) bool {
 	return ok && read.Func.IsLooseNumber()
 }
 
+// addsDigits reports whether e is a product, a ratio or a power, which may have many more digits than its operands.
+func addsDigits(e ir.Expr) bool {
+	arith, ok := e.(*ir.Arith)
+	return ok && (arith.Op == ir.Mul || arith.Op == ir.Quo || arith.Op == ir.Pow)
+}
+
 // mayBeLongInteger reports whether x is a number, other than a constant, that may be an integer with
 // more digits than a float64 holds. What is computed from a float is taken for a measurement instead.
 func (c *checker) mayBeLongInteger(x operand) bool {
