@@ -67,8 +67,29 @@ func (c *checker) pattern(e syntax.Expr) *pattern.Pattern {
 	parsed, fault := c.parsePattern(constant.StringVal(x.constant()))
 	if fault != nil {
 		c.reportInPattern(e, fault)
+		return nil
 	}
+	c.refuseBackspace(e, parsed)
 	return parsed
+}
+
+// refuseBackspace reports an error for the pattern e if it is like "\bcat\b", where the quotes have
+// turned each edge of a word into a backspace. It allows a backspace that is written in another way,
+// or that stands in a class or in a pattern without words, such as ".\b".
+func (c *checker) refuseBackspace(e syntax.Expr, parsed *pattern.Pattern) {
+	hasBackspace := func(n *pattern.Node) bool { return strings.Contains(n.Text, "\b") }
+	isOfWord := func(n *pattern.Node) bool {
+		return strings.ContainsFunc(n.Text, unicode.IsLetter) || strings.ContainsFunc(n.Text, unicode.IsDigit) ||
+			n.Set.Overlaps(pattern.WordChars) && !n.Set.Has('\b') && !n.Set.Has(' ')
+	}
+	offset := strings.IndexByte(parsed.Source, '\b')
+	if offset < 0 || strings.HasPrefix(parsed.Source[offset:], "\b]") || !parsed.Root.Any(hasBackspace) || !parsed.Root.Any(isOfWord) {
+		return
+	}
+	// Only a constant of the Go package has a spelling that cannot be seen here.
+	if at, _ := c.placeInPattern(e, offset); at.Text() == `\b` || !strings.HasPrefix(at.Text(), `\`) {
+		c.reportInPattern(e, &regex.Error{Offset: offset, Message: "in quotes, \\b is a backspace; for the edge of a word put the pattern between backquotes (`), and for a backspace write \\x08"})
+	}
 }
 
 func (c *checker) parsePattern(source string) (parsed *pattern.Pattern, fault *regex.Error) {
@@ -81,12 +102,20 @@ func (c *checker) parsePattern(source string) (parsed *pattern.Pattern, fault *r
 	return c.patterns[source], fault
 }
 
-// reportInPattern reports a fault in the pattern e at the character that causes it. If e is joined
-// from constants, it follows them to the string literal that holds that character.
+// reportInPattern reports a fault in the pattern e at the character that causes it.
 func (c *checker) reportInPattern(e syntax.Expr, fault *regex.Error) {
+	at, use := c.placeInPattern(e, fault.Offset)
+	d := c.errorf(at, "%s", fault.Message)
+	if use != nil {
+		d.Notef(use.Range, "%s is used as a pattern here", use.Value)
+	}
+}
+
+// placeInPattern returns where the byte at offset in the pattern e is written. If e is joined from
+// constants, it follows them to the string literal that holds that byte, and use is the name in e
+// that leads there.
+func (c *checker) placeInPattern(e syntax.Expr, offset int) (at diag.Range, use *syntax.Name) {
 	outer, reported := c.context, len(c.diagnostics)
-	offset := fault.Offset
-	var use *syntax.Name // the name in e of the const that has the fault
 	for searching := true; searching; {
 		switch part := syntax.Unparen(e).(type) {
 		case *syntax.Binary:
@@ -110,14 +139,10 @@ func (c *checker) reportInPattern(e syntax.Expr, fault *regex.Error) {
 	}
 	c.context, c.diagnostics = outer, c.diagnostics[:reported]
 
-	at := e.Span()
 	if literal, ok := syntax.Unparen(e).(*syntax.StringLit); ok {
-		at = literal.RangeOf(offset)
+		return literal.RangeOf(offset), use
 	}
-	d := c.errorf(at, "%s", fault.Message)
-	if use != nil {
-		d.Notef(use.Range, "%s is used as a pattern here", use.Value)
-	}
+	return e.Span(), use
 }
 
 // partAt returns the term of a constant `a + b + …` that holds the byte at offset, and the offset
