@@ -191,6 +191,26 @@ func (r *reader) checkText(text string) error {
 	return fmt.Errorf("%s may not be meant as this very text; %s. If the text is meant, put it in quotes", text, advice)
 }
 
+// meantAsSearch matches the start of a search that is written as a call, as in contains("x"), or whose
+// pattern has no quotes, as in matches ^\d+. It captures the operator. "matches and candles" is text.
+var meantAsSearch = regexp.MustCompile(`(?i)^(?:not )?(?:(contains|startsWith|endsWith|says|matches) ?\(\s*["'\x60“„‘]|(matches)[ (]+(?:/\S|\?|[^ ,]*[\\^$|*+?\[]))`)
+
+// checkSearch returns an error if the unquoted text that comes next in a test was probably meant as a search.
+func (r *reader) checkSearch() error {
+	if r.Role != Test {
+		return nil
+	}
+	found := meantAsSearch.FindStringSubmatch(r.rest)
+	if found == nil {
+		return nil
+	}
+	example := found[1] + ` "x"`
+	if strings.EqualFold(found[1]+found[2], "matches") {
+		example = "matches `x`, with the pattern between backquotes"
+	}
+	return fmt.Errorf("%s may not be meant as this very text; for the test write %s. If the text is meant, put it in quotes", r.rest, example)
+}
+
 var dayAndMonth = regexp.MustCompile(`^\d\d?-(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)$`)
 
 // meantAsAnything matches what people write for a test that always holds, including dashes that only look like "-".

@@ -134,6 +134,9 @@ var doubleBraces = strings.NewReplacer("{", "{{", "}", "}}")
 // at a comma, or at the bracket that closes a not(…).
 func (r *reader) text() (string, error) {
 	start := r.rest
+	if err := r.checkSearch(); err != nil {
+		return "", err
+	}
 	var plain, computed strings.Builder
 	flush := func() {
 		quoted := strconv.Quote(plain.String())

@@ -80,6 +80,8 @@ func TestDoubtfulCells(t *testing.T) {
 		{Test, Text, []string{`!= "DE", "AT"`, "not(DE), AT", "not(DE), not(AT)", `<> "a", <> "b", <> "c"`, "not DE", "!DE"}, "not(…)"},
 		{Test, Text, []string{`contains "a", "b"`}, `write contains "b"`},
 		{Test, Text, []string{"*", "A*", "contains x", "DE or AT", "DE; AT", "[a, b]", "DE and not(AT)", "01000..01999"}, "this very text"},
+		{Test, Text, []string{`contains("a")`, `not startsWith ('a')`, `DE, says(“a”)`}, "for the test write"},
+		{Test, Text, []string{"matches ^a", "Matches a$", `matches \d{3}`, "not matches [A-Z]+", "matches /a/", "matches (?i)a", "matches (a|b)", `matches("a")`}, "between backquotes"},
 		{Test, Text, []string{"red or green", "North America OR Europe", "red|green", "Spain; Italy"}, "only commas"},
 		{Test, Text, []string{"[08:00..12:30)", "08:00 .. 12:30", "2026-W01..2026-W09", "Ä…Ö"}, "for a range"},
 		{Test, Text, []string{"not Spain", "all except DE"}, "to negate"},
@@ -90,7 +92,7 @@ func TestDoubtfulCells(t *testing.T) {
 		{Test, Text, []string{"4-Mar"}, "type the code again"},
 		{Test, Text, []string{"Ko\u0308ln"}, "two characters"},
 		{Test, Whole, []string{"< 1.000", "1.001..2.500"}, "could mean"},
-		{Test, Text, []string{"not known", "Rock and Roll", "65 or older", "5*", "../a", "Not Set", "text/html; charset=utf-8", "[draft]", "18-25", "wait...", `"*"`, `"b", contains "a"`, `nil, != "a"`}, ""},
+		{Test, Text, []string{"not known", "Rock and Roll", "matches and candles", "Matches (safety)", "65 or older", "5*", "../a", "Not Set", "text/html; charset=utf-8", "[draft]", "18-25", "wait...", `"*"`, `"b", contains "a"`, `nil, != "a"`}, ""},
 		{Test, Whole, []string{"< 1, > 5", "$ % 2 == 0", "10 % 3", "> limit * 5%", "-5", "(limit - 5)", "> limit * 1.125"}, ""},
 	} {
 		for _, text := range c.cells {
