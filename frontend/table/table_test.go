@@ -111,6 +111,15 @@ func TestDoubtfulCells(t *testing.T) {
 	}
 }
 
+func TestIntegersAmongSemicolons(t *testing.T) {
+	if got, err := translate(Test, Whole, cell.DecimalComma, "< 1,000"); err == nil {
+		t.Errorf("< 1,000 is read as %s", got)
+	}
+	if got, err := translate(Test, Whole, cell.DecimalComma, "12,00, 15"); got != "x in [12, 15]" {
+		t.Errorf("12,00, 15 is read as %s (%v)", got, err)
+	}
+}
+
 func TestRowsThatAreNoRules(t *testing.T) {
 	for content, want := range map[string]string{
 		"a,then\nx,1\nb,Then\ny,2":                "t.csv:3: this row is the header of a second table",

@@ -202,7 +202,7 @@ func (r *reader) number(inList bool) (string, error) {
 		r.listed--
 	}
 	written := cell.NumberPrefix(ahead)
-	if first, others, isList := strings.Cut(written, ","); isList && r.notation != cell.DecimalComma && (inList || r.Role == Test) {
+	if first, others, isList := strings.Cut(written, ","); isList && !r.notation.HasDecimalComma() && (inList || r.Role == Test) {
 		switch {
 		case cell.IsGrouped(written):
 			one, err := cell.ReadNumber(written, r.notation)

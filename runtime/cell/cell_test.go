@@ -63,6 +63,20 @@ func TestIntegers(t *testing.T) {
 	}
 }
 
+func TestIntegersAmongSemicolons(t *testing.T) {
+	for text, want := range map[string]string{
+		"12,00":    "12.00",
+		"1.000,00": "1000.00",
+		"1,000":    "1,000 could mean 1000 or 1;",
+		"1,125":    "1,125 could mean 1125 or 1,1250;",
+		"1.000":    "1.000 could mean 1000 or 1;",
+	} {
+		if got, err := (&cell.Cell{Text: text, Notation: cell.DecimalComma}).AsNumber(true); !agrees(got, err, want) {
+			t.Errorf("%s gives %q, %v; want %s", text, got, err, want)
+		}
+	}
+}
+
 func TestDatePrefix(t *testing.T) {
 	for _, c := range []struct{ text, rest, want string }{
 		{"2026/1/31..", "..", "2026-01-31"},

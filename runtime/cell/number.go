@@ -24,14 +24,19 @@ const (
 	// LikelyPoint replaces UnknownMark in a file that has a number such as 4.90. Then 1.125 has a
 	// decimal point too. 1.250 is still refused, since a final zero suggests a round number of thousands.
 	LikelyPoint
+
+	// commaAmongIntegers replaces DecimalComma in a column of integers. 1,5 has a decimal comma, but 1,000 is refused.
+	commaAmongIntegers
 )
 
-// ForIntegers returns the notation by which to read a column of integers: DecimalComma stays, and
-// any other n becomes UnknownMark. Nobody writes an integer with three decimals, so there 1.000 may
-// be a thousand even in a file that otherwise uses a decimal point.
+// HasDecimalComma reports whether a comma between two digits belongs to the number, as in 4,90.
+func (n Notation) HasDecimalComma() bool { return n == DecimalComma || n == commaAmongIntegers }
+
+// ForIntegers returns the notation by which to read a column of integers. Few people write an integer
+// with three decimals, so there both 1.000 and 1,000 may be a thousand, whatever the file's decimal mark is.
 func (n Notation) ForIntegers() Notation {
-	if n == DecimalComma {
-		return n
+	if n.HasDecimalComma() {
+		return commaAmongIntegers
 	}
 	return UnknownMark
 }
@@ -171,7 +176,7 @@ func withDecimalPoint(written string, notation Notation) (string, error) {
 	}
 	digits, exponent, hasExponent := strings.Cut(strings.ToLower(without(written, groupSpacers)), "e")
 	byCommas, byDots := isGroupedBy(digits, ",", "."), isGroupedBy(digits, ".", ",")
-	dotMayGroup := notation == DecimalComma || notation == UnknownMark || notation == LikelyPoint && strings.HasSuffix(digits, "0")
+	dotMayGroup := notation.HasDecimalComma() || notation == UnknownMark || notation == LikelyPoint && strings.HasSuffix(digits, "0")
 	switch marks := strings.Count(digits, ",") + strings.Count(digits, "."); {
 	case marks == 1 && !hasExponent && (byDots && dotMayGroup || byCommas && notation != DecimalComma):
 		return "", twoReadings(digits, notation)
@@ -181,7 +186,7 @@ func withDecimalPoint(written string, notation Notation) (string, error) {
 		digits = strings.Replace(without(digits, "."), ",", ".", 1)
 	case marks > 1:
 		return "", fmt.Errorf("%s is not one number", written)
-	case notation == DecimalComma:
+	case notation.HasDecimalComma():
 		digits = strings.Replace(digits, ",", ".", 1)
 	case strings.Contains(digits, ","):
 		return "", fmt.Errorf("%s has a comma, which is a decimal mark only in a file of semicolons; write %s", written, strings.Replace(digits, ",", ".", 1))
@@ -197,9 +202,10 @@ func withDecimalPoint(written string, notation Notation) (string, error) {
 // 1.25.
 func twoReadings(number string, notation Notation) error {
 	decimal := movePoint(strings.Replace(number, ",", ".", 1), 0)
-	if notation == DecimalComma {
+	if notation.HasDecimalComma() {
 		decimal = strings.Replace(decimal, ".", ",", 1)
-	} else if len(decimal) == len(number) && notation != DecimalPoint {
+	}
+	if len(decimal) == len(number) && notation != DecimalPoint && notation != DecimalComma {
 		decimal += "0" // four decimals cannot be a group of thousands
 	}
 	return fmt.Errorf("%s could mean %s or %s; write the one that is meant", number, without(number, ",."), decimal)
