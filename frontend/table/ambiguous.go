@@ -20,14 +20,17 @@ import (
 // This file finds the cells that could be translated, but whose writer may have meant something
 // else. A cell with two readings is refused. A cell with one reading that looks like a slip gets a warning.
 
+// amountPattern matches a number, a percentage or a length of time, with no sign: 1 000, 4.5% or 1h30m.
+const amountPattern = `\.?\d(?:[\d_.,'’dhmsnuµ]|\pZ\d)*(?:\pZ?%)?`
+
 var (
 	accountants = regexp.MustCompile(`^\(([\d.,' ]*\d%?)\)$`)
 	percentage  = regexp.MustCompile(`^[^\pL$*]*\d ?%(?: ?(?:[,)\]]|\.\.|and )[^$*]*)?$`)
-	span        = regexp.MustCompile(`^\d[\d.,]*[-–]\d[\d.,]*$`)
+	span        = regexp.MustCompile(`^[-–−]?` + amountPattern + `[-–−]` + amountPattern + `$`)
 )
 
 // checkNumber refuses some cells of a column that does not hold text: (5), which accountants write
-// for -5; a percentage or a shortened ID among integers; and a result such as 3-5.
+// for -5; a percentage or a shortened ID among integers; and a result such as 3-5 or 3d-5d.
 func (c *Column) checkNumber(content cell.Cell) error {
 	switch shown := cmp.Or(content.Shown, content.Text); {
 	case content.Text[0] == '(' && !strings.Contains(content.Text, "..") && accountants.MatchString(content.Text):
