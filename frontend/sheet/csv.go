@@ -31,14 +31,15 @@ func openCSV(in *bufio.Reader, options Options) (*Sheet, error) {
 		lead = lead[len(declared[0])-1:]
 	}
 
-	// A wrong separator can also give a header, of one long cell. So the separator with the widest header wins.
 	var fault error
-	var below *records
+	var below []Row
 	for _, separator := range separators {
 		rows := newRecords(bufio.NewReader(bytes.NewReader(lead)), separator)
 		header, err := rows.header(options)
-		if err == nil && len(header.Cells) > len(s.Header.Cells) {
-			s.Header, s.Separator, below = header, separator, rows
+		if err == nil {
+			if sample := rows.sample(); fitsBetter(separator, header, sample, s.Header) {
+				s.Header, s.Separator, below = header, separator, sample
+			}
 		} else if err != ErrNoHeader {
 			fault = cmp.Or(fault, err)
 		}
@@ -50,7 +51,7 @@ func openCSV(in *bufio.Reader, options Options) (*Sheet, error) {
 	case s.Separator == ';':
 		notation = cell.DecimalComma
 	case s.Separator != ',' || len(s.Header.Cells) == 1 && declared == nil: // a single column shows no separator
-		notation = notationOf(below.sample())
+		notation = notationOf(below)
 	}
 	s.Header.setNotation(notation)
 	rows := newRecords(text, s.Separator)
@@ -66,6 +67,18 @@ func openCSV(in *bufio.Reader, options Options) (*Sheet, error) {
 	}
 	_, err = rows.header(options)
 	return s, err
+}
+
+// fitsBetter reports whether separator, which gives header and the rows below, suits a file better than
+// the one that gave the header best. A wrong separator can also give a header, usually of one long cell, so
+// the wider header wins. But commas also cut up a header such as `grams \ zone;DE, AT, FR;US`. Their
+// first cell then contains the right separator, which divides the next row too.
+func fitsBetter(separator rune, header Row, below []Row, best Row) bool {
+	if len(header.Cells) > len(best.Cells) {
+		return true
+	}
+	return header.Number == best.Number && len(header.Cells) > 1 && len(below) > 0 && len(below[0].Cells) > 1 &&
+		strings.ContainsRune(best.distinctTexts()[0].Text, separator)
 }
 
 // separatorLine matches a first line such as "sep=;", by which Excel lets a file name its separator.
