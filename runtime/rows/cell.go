@@ -32,6 +32,8 @@ func (column *Column) appendCell(out []byte, c *cell.Cell) ([]byte, error) {
 			return record.AppendString(out, date), err
 		}
 		return record.AppendString(out, c.Text), nil
+	case isList && c.Notation.HasDecimalComma() && listsDecimalCommas(c.Text):
+		return nil, fmt.Errorf("got %q, want a list in JSON, where every comma ends a value; write decimals with a dot, or a space after every comma", c.Text)
 	case (c.Text[0] == '[' || c.Text[0] == '{') && json.Valid([]byte(c.Text)):
 		return append(out, oneLine.Replace(c.Text)...), nil
 	case isList && t.Elem().Kind() == reflect.String:
@@ -54,6 +56,13 @@ func (column *Column) appendCell(out []byte, c *cell.Cell) ([]byte, error) {
 		return record.AppendString(out, withoutLeadingZeros(number)), err
 	}
 	return append(out, withoutLeadingZeros(number)...), err
+}
+
+// listsDecimalCommas reports whether text is a list of numbers in which only some commas have a space
+// after them, as in [1,5, 2,5]. The others are probably decimal marks, but JSON would read four numbers.
+func listsDecimalCommas(text string) bool {
+	spaced := strings.Count(text, ", ")
+	return text[0] == '[' && strings.Trim(text[1:], "0123456789-, ") == "]" && 0 < spaced && spaced < strings.Count(text, ",")
 }
 
 // oneLine removes the line breaks from JSON, in which they can only be white space.
