@@ -135,7 +135,7 @@ func toASCII(char rune) rune {
 		return char
 	case '！' <= char && char <= '～':
 		return char - '！' + '!'
-	case char == '’':
+	case char == '’' || char == '‘' || char == 'ʼ' || char == '´': // Keyboards give each of these for an apostrophe.
 		return '\''
 	case char == '\u066B': // Arabic decimal separator
 		return '.'

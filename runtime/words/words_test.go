@@ -13,8 +13,8 @@ func TestSays(t *testing.T) {
 	}{
 		{"yes", []string{"yes", "oh, YES!", "'yes'", "yes-man", "好yes的", "eyes yes", "\xffyes"}, []string{"", "yesterday", "eyes", "yes2", "yes_", "yesé", "yes\u0301", "y es"}},
 		{" Never  mind", []string{"never mind", "NEVER\n\u00a0mind."}, []string{"nevermind", "never. Mind you", "whenever mind", "never minded"}},
-		{"can", []string{"I can' t"}, []string{"can't", "can’t"}},
-		{"don't", []string{"Don’t!"}, []string{"don t"}},
+		{"can", []string{"I can' t"}, []string{"can't", "can’t", "can‘t", "can´t"}},
+		{"don't", []string{"Don’t!", "donʼt", "‘don‘t’"}, []string{"don t"}},
 		{"1", []string{"press 1.", "1, 2"}, []string{"10", "1.5", "2,1", "1st"}},
 		{"2", []string{"٢", "۲", "२", "๒", "２", "𝟚", "1，2"}, []string{"٣", "٢٢", "๑๒", "٢٫٥", "２．５"}},
 		{"١٫٥", []string{"1.5", "۱٫۵"}, []string{"15"}},
