@@ -62,15 +62,47 @@ func (normalize normalizer) containsAll(whole, parts []string) bool {
 }
 
 // hasConditionsOf reports whether the statement c is reached under the same conditions as the
-// stored call, once both are normalized: c is inside blocks with the same headings (Under), and its
-// Context has every entry of the stored one. c may have more conditions that must fail, since adding
-// a branch leaves the others as they were. It may not have more statements that lead up to it, since
-// one of them could ask another question.
+// stored call, once both are normalized: c is inside blocks with the same headings, and needs the same
+// conditions to fail. It may need more to fail, since adding a branch leaves the others as they were.
+//
+// If either is one of several calls, they must also have the same number and the same statements
+// that lead up to them, since any other statement could ask another question. Later calls may have
+// been added or removed, unless nothing leads up to the call: then a new one may as well be earlier.
 func (c *Call[S]) hasConditionsOf(stored storedCall, normalize normalizer) bool {
-	leadUp := slices.DeleteFunc(slices.Clone(c.Context), func(entry string) bool { return !strings.HasPrefix(entry, "after ") })
-	isVersion2 := stored.then == "" // which has no context
-	return normalize(c.Under) == normalize(stored.under) && normalize.containsAll(c.Context, stored.context) &&
-		(isVersion2 || normalize.containsAll(stored.context, leadUp))
+	sameUnder := normalize(c.Under) == normalize(stored.under)
+	if stored.then == "" { // Version 2 has no context.
+		return sameUnder
+	}
+	if !normalize.containsAll(entries(c.Context, "unless "), entries(stored.context, "unless ")) {
+		return false
+	}
+	under, number, _ := cutNumber(c.Under)
+	storedUnder, storedNumber, numbered := cutNumber(stored.under)
+	if sameUnder && !numbered {
+		return true
+	}
+	leadUp, storedLeadUp := entries(c.Context, "after "), entries(stored.context, "after ")
+	return normalize(under) == normalize(storedUnder) && number == storedNumber && (sameUnder || len(leadUp) > 0) &&
+		normalize.containsAll(leadUp, storedLeadUp) && normalize.containsAll(storedLeadUp, leadUp)
+}
+
+// entries returns the entries of a call's context that start with prefix, without it.
+func entries(context []string, prefix string) (found []string) {
+	for _, entry := range context {
+		if source, ok := strings.CutPrefix(entry, prefix); ok {
+			found = append(found, source)
+		}
+	}
+	return found
+}
+
+// cutNumber splits "else (call 2 of 3)" into "else " and "2". A call that is not numbered is the first.
+func cutNumber(under string) (rest, number string, numbered bool) {
+	parts := splitSource(under, "(call ")
+	if len(parts) == 1 {
+		return under, "1", false
+	}
+	return parts[0], firstToken(parts[1]), true
 }
 
 // widensConditionsOf reports whether c stands in the branch of a stored call, although alternatives
@@ -78,7 +110,7 @@ func (c *Call[S]) hasConditionsOf(stored storedCall, normalize normalizer) bool 
 // says "bill"`. The conditions that must fail may have gained some or lost some, but not both,
 // because that is how inverting a condition looks.
 func (c *Call[S]) widensConditionsOf(stored storedCall, normalize normalizer) bool {
-	if strings.Contains(stored.under, "(call ") { // Numbered calls are told apart by more than conditions.
+	if _, _, numbered := cutNumber(stored.under); numbered { // Numbered calls are told apart by more than conditions.
 		return false
 	}
 	widens := func(heading, storedHeading string) bool {
@@ -93,8 +125,8 @@ func (c *Call[S]) widensConditionsOf(stored storedCall, normalize normalizer) bo
 		})
 	}
 	failed := func(context []string) (all []string) {
-		for _, entry := range context {
-			all = append(all, alternatives(strings.TrimPrefix(entry, "unless "))...)
+		for _, condition := range entries(context, "unless ") {
+			all = append(all, alternatives(condition)...)
 		}
 		return all
 	}

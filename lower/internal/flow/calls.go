@@ -44,11 +44,11 @@ func (l *lowerer) callTable() (table []hir.Expr) {
 		for _, condition := range around.failed {
 			context = append(context, "unless "+oneLine(condition))
 		}
+		for _, statement := range around.previous {
+			context = append(context, "after "+oneLine(statement))
+		}
 		if total := counts[keyOf(c)]; total > 1 {
 			under += fmt.Sprintf(" (call %d of %d)", numbers[c.CallState], total)
-			for _, statement := range around.previous {
-				context = append(context, "after "+oneLine(statement))
-			}
 		}
 		entry := l.record("Call")
 		entry.set("In", hir.String(c.in))
