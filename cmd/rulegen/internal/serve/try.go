@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"go/types"
+	"slices"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
@@ -26,11 +27,12 @@ type ruleProgram struct {
 	result    types.Type // the Go type of entry's result; a slice for a rule set of mode "all"
 	program   *ir.Program
 	explained bool
-	rows      map[ruleKey]ir.Row
+	rows      map[ruleKey][]ir.Row
 }
 
 // A ruleKey identifies a rule by what a running program reports about it. That does not include the
 // sheet of a workbook's row or the column of a grid's cell, so ruleProgram.rows looks them up by this key.
+// Rows of several sheets can share a key, and are then listed in the order of their rule set.
 type ruleKey struct {
 	set, label, file string
 	line             int
@@ -47,7 +49,7 @@ func buildRule(ctx context.Context, w *workspace, name string, overlay load.Over
 	if !ok {
 		return nil, fmt.Errorf("%s is not a rule or a rule set", name)
 	}
-	p, rules := &ruleProgram{entry: entry, program: subject.Program, rows: map[ruleKey]ir.Row{}}, 0
+	p, rules := &ruleProgram{entry: entry, program: subject.Program, rows: map[ruleKey][]ir.Row{}}, 0
 	p.result = entry.Sig().Result
 	if set := probe.AsSet(entry); set != nil && set.Mode == ir.ModeAll {
 		p.result = types.NewSlice(p.result)
@@ -57,7 +59,8 @@ func buildRule(ctx context.Context, w *workspace, name string, overlay load.Over
 			rules += len(set.Clauses)
 			for _, c := range set.Clauses {
 				if c.Row != nil {
-					p.rows[ruleKey{set.Name, c.Label, c.Pos.File, c.Pos.Line}] = *c.Row
+					key := ruleKey{set.Name, c.Label, c.Pos.File, c.Pos.Line}
+					p.rows[key] = append(p.rows[key], *c.Row)
 				}
 			}
 		}
@@ -82,15 +85,20 @@ type step struct {
 	Steps   []step          `json:"steps,omitempty"`
 }
 
-func (p *ruleProgram) placeOf(w *workspace, rule ruleKey) place {
+// placeOf returns the place of a rule. nth chooses among the rows that share its key, from 0.
+func (p *ruleProgram) placeOf(w *workspace, rule ruleKey, nth int) place {
 	at := w.lineOf(ir.Pos{File: rule.file, Line: rule.line})
-	at.Sheet, at.Column = p.rows[rule].Sheet, p.rows[rule].Column
+	if rows := p.rows[rule]; nth < len(rows) {
+		at.Sheet, at.Column = rows[nth].Sheet, rows[nth].Column
+	}
 	return at
 }
 
 func (p *ruleProgram) rules(w *workspace, rules []*runner.Rule) (steps []step) {
 	for _, r := range rules {
-		s := step{At: p.placeOf(w, ruleKey{r.Set, r.Label, r.File, r.Line}), Kind: "rule", Name: r.Label, Outcome: "fired"}
+		key := ruleKey{r.Set, r.Label, r.File, r.Line}
+		nth := slices.IndexFunc(p.rows[key], func(row ir.Row) bool { return row.Sheet == r.Sheet }) // r names no sheet if only one is used.
+		s := step{At: p.placeOf(w, key, max(nth, 0)), Kind: "rule", Name: r.Label, Outcome: "fired"}
 		if r.Otherwise {
 			s.Kind = "otherwise"
 		}
@@ -100,8 +108,12 @@ func (p *ruleProgram) rules(w *workspace, rules []*runner.Rule) (steps []step) {
 }
 
 func (p *ruleProgram) steps(w *workspace, set string, taken []*trace.Step) (steps []step) {
+	// A step names no sheet. But a program that explains itself tries the rules of a set in order, and skips none.
+	seen := map[ruleKey]int{}
 	for _, t := range taken {
-		s := step{p.placeOf(w, ruleKey{set, t.Rule, t.File, t.Line}), "rule", t.Rule, string(t.Outcome), t.Clause, t.Values, t.Text, nil}
+		key := ruleKey{set, t.Rule, t.File, t.Line}
+		s := step{p.placeOf(w, key, seen[key]), "rule", t.Rule, string(t.Outcome), t.Clause, t.Values, t.Text, nil}
+		seen[key]++
 		inner := set
 		if t.Let != "" {
 			s.Kind, s.Name = "let", t.Let
