@@ -45,13 +45,13 @@ func mergeLines(base, disk, mine string) (string, bool) {
 	// A last line without a line end would be joined to a line that the other version appends.
 	// So all three texts get a line end, and the result ends as the file on disk does.
 	ended := func(text string) string { return strings.TrimSuffix(text, "\n") + "\n" }
-	onDisk, inMine := udiff.Lines(ended(base), ended(disk)), udiff.Lines(ended(base), ended(mine))
+	onDisk, inMine := diffBlocks(ended(base), ended(disk)), diffBlocks(ended(base), ended(mine))
 	for _, a := range onDisk {
-		if slices.ContainsFunc(inMine, func(b udiff.Edit) bool { return clash(a, b) }) {
+		if slices.ContainsFunc(inMine, func(b hunk) bool { return clash(a, b) }) {
 			return "", false
 		}
 	}
-	edits, ok := udiff.Merge(onDisk, inMine)
+	edits, ok := udiff.Merge(editsOf(onDisk), editsOf(inMine))
 	text, err := udiff.Apply(ended(base), edits)
 	if !strings.HasSuffix(disk, "\n") {
 		text = strings.TrimSuffix(text, "\n")
@@ -59,15 +59,22 @@ func mergeLines(base, disk, mine string) (string, bool) {
 	return text, ok && err == nil
 }
 
+func editsOf(hunks []hunk) (edits []udiff.Edit) {
+	for _, h := range hunks {
+		edits = append(edits, h.Edit)
+	}
+	return edits
+}
+
 // clash reports whether two edits of one text cannot both be kept. It is stricter than [udiff.Merge],
 // which moves an insertion out of a block that the other edit rewrites, and writes lines twice if
 // one insertion contains the other. The order and number of rows decide the result of a table.
-func clash(a, b udiff.Edit) bool {
+func clash(a, b hunk) bool {
 	contains := func(outer, inner string) bool {
 		return strings.TrimSpace(inner) != "" && strings.Contains("\n"+outer, "\n"+inner)
 	}
-	overlap, touch := a.Start < b.End && b.Start < a.End, a.Start <= b.End && b.Start <= a.End
-	return a != b && (overlap || touch && (contains(a.New, b.New) || contains(b.New, a.New)))
+	overlap, touch := a.from < b.to && b.from < a.to, a.from <= b.to && b.from <= a.to
+	return a.Edit != b.Edit && (overlap || touch && (contains(a.New, b.New) || contains(b.New, a.New)))
 }
 
 // columnsDiffer reports whether a row of one CSV table would mean something else in the other,

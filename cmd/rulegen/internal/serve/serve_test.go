@@ -193,6 +193,11 @@ func TestRewriteKeepsHowAFileWasSaved(t *testing.T) {
 
 func TestMergeLines(t *testing.T) {
 	const refused = "(refused)"
+	set := func(name string, rules ...string) string {
+		return name + " {\n  " + strings.Join(rules, "\n  ") + "\n}\n\n"
+	}
+	a, b, z := set("A", "1", "otherwise"), set("B", "2", "otherwise"), set("Z", "9", "otherwise")
+	longerA := set("A", "1", "mine", "otherwise")
 	for _, c := range []struct{ name, base, disk, mine, want string }{
 		{"neighbouring lines", "a\nb\n", "A\nb\n", "a\nB\n", "A\nB\n"},
 		{"the same edit", "a\nb\nc\n", "A\nb\nc\n", "A\nb\nC\n", "A\nb\nC\n"},
@@ -204,6 +209,14 @@ func TestMergeLines(t *testing.T) {
 		{"an insertion among deleted lines", "a\nb\nc\nd\n", "a\nd\n", "a\nb\nnew\nc\nd\n", refused},
 		{"both insert one line, and mine another", "a\n", "a\n1\n", "a\n1\n2\n", refused},
 		{"both insert one line, and mine edits the next", "a\nb\n", "a\n1\nb\n", "a\n1\nB\n", refused},
+		{"a new block that ends like the edited one", a + z, a + b + z, longerA + z, longerA + b + z},
+		{"a new block below one that both edit", a + z, set("A", "0", "1", "otherwise") + b + z, longerA + z, set("A", "0", "1", "mine", "otherwise") + b + z},
+		{"a deleted block that ends like the edited one", a + b + z, a + z, longerA + b + z, longerA + z},
+		{"an edit in a deleted block", a + b + z, b + z, longerA + b + z, refused},
+		{"an edit in a renamed block", a + z, set("C", "1", "otherwise") + z, longerA + z, set("C", "1", "mine", "otherwise") + z},
+		{"an edit in a block that is renamed beside a new one", a + z, set("C", "1", "otherwise") + b + z, longerA + z, refused},
+		{"both append a block", a, a + b, a + z, a + b + z},
+		{"an edit that could belong to either of two sections", "[a]\nn=1\n[z]\n", "[a]\nn=1\n[b]\nn=1\n[z]\n", "[a]\nn=2\n[z]\n", refused},
 	} {
 		got, ok := mergeLines(c.base, c.disk, c.mine)
 		if !ok {
