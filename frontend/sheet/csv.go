@@ -150,6 +150,10 @@ func (r *records) next() (row Row, err error) {
 			lenient := newReader(bytes.NewReader(written), r.reader.Comma)
 			lenient.LazyQuotes = true
 			fields, err = lenient.Read()
+			if err == nil && strings.HasSuffix(fields[len(fields)-1], "\n") {
+				// The last cell opened a quote and took in the line's end, so its rest would become a row.
+				return Row{}, &Error{row.Number, `a quote in this row is not closed on its line, and another stands inside a cell; put that cell in quotes and double its own: "24"" monitor"`}
+			}
 		}
 		switch {
 		case !utf8.Valid(written) || bytes.IndexByte(written, 0) >= 0:

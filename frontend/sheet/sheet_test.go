@@ -57,6 +57,7 @@ func TestCSV(t *testing.T) {
 		"a;b\n#NV;Err:502;#WERT!;#NAME?;#YES!": "1:2 2|!this cell shows|!this cell shows|!this cell shows|!this cell shows|#YES!",
 		utf16:                                  "1:3 2|é||2",
 		"a,b\n1,2\n\"3,4\n5,6\n":               "1:2 2|1|2 row 3: a cell that starts with a quote…",
+		"a,b\n24\" wide,\"x\ny\"\n":            "1:2 row 2: a quote in this row is not closed…",
 		"a,b\nK\xf6ln,2\n":                     "1:2 row 2: this is not UTF-8…",
 		"a\n" + strings.Repeat("1,", 1001):     "1:1 row 2: this row is wider…",
 		"a;DE, AT, FR;US\n1;2;3":               "1:3 2|1|2|3",
