@@ -78,9 +78,6 @@ var (
 	posixClassToken   = regexp.MustCompile(`^\[:\^?\w+:\]`)
 	charToken         = regexp.MustCompile(`(?s)^.`)
 
-	// surrogateRangeToken matches a range between two high surrogates. Its end forms no pair with a
-	// low surrogate after it: [\uD800-\uDBFF\uDC00-\uDFFF] holds two ranges.
-	surrogateRangeToken = regexp.MustCompile(`^\\u([dD][89abAB][[:xdigit:]]{2})-\\u([dD][89abAB][[:xdigit:]]{2})`)
 	// flagsToken matches a change of flags in the syntax of any engine, such as (?a) or (?^i:.
 	flagsToken = regexp.MustCompile(`^\(\?[a-zA-QS-Z^-]+[:)]`)
 	// verbToken matches the start of one of PCRE's verbs, such as (*SKIP) or (*UTF8).
@@ -321,12 +318,7 @@ func (t *translation) class(start int) *Error {
 
 // charOrRange translates an item of a class such as a, \d or a-z.
 func (t *translation) charOrRange() *Error {
-	start, rest := t.at, t.source[t.at:]
-	if ends := surrogateRangeToken.FindStringSubmatch(rest); ends != nil {
-		t.at += len(ends[0])
-		t.emit(start, fmt.Sprintf(`\x{%s}-\x{%s}`, ends[1], ends[2]))
-		return nil
-	}
+	rest := t.source[t.at:]
 	isClass := len(rest) > 1 && rest[0] == '\\' && strings.Contains("dDsSwWpP", rest[1:2])
 	if fault := t.char(); fault != nil {
 		return fault
@@ -351,6 +343,9 @@ func (t *translation) char() *Error {
 		char := parseCode(escape[2:6], 16)
 		if low, isPair := strings.CutPrefix(escape[6:], `\u`); isPair {
 			char = utf16.DecodeRune(char, parseCode(low, 16))
+		}
+		if utf16.IsSurrogate(char) {
+			return &Error{start, escape + ` is half of a UTF-16 pair, which no text has; write whole characters, as in [\x{1F600}-\x{1F64F}], or [\x{10000}-\x{10FFFF}] for every pair`}
 		}
 		t.emit(start, fmt.Sprintf(`\x{%X}`, char))
 	case len(escape) > 1 && unicode.IsDigit(rune(escape[1])) && (escape[1] == '0' || len(escape) > 2):
