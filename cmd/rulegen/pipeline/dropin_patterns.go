@@ -41,7 +41,7 @@ func emitKnown(module *load.Module, patterns []known.Pattern, runtime Runtime, o
 	byText := func(a, b known.Pattern) int { return cmp.Compare(a.Text, b.Text) }
 	for _, p := range slices.SortedFunc(slices.Values(patterns), byText) {
 		parsed, fault := regex.ParseStrict(p.Text)
-		if fault != nil || known.HasSurrogate(p.Text) {
+		if fault != nil || known.NeedsStandard(p.Text) {
 			continue // The pattern stays unknown, so it runs on Go's regexp.
 		}
 		if p.Hot {

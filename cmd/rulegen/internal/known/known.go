@@ -11,7 +11,6 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
-	"unicode/utf16"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
@@ -56,16 +55,4 @@ func Patterns(module *load.Module, overlay load.Overlay) ([]Pattern, diag.List) 
 func Refusal(pattern string) error {
 	_, err := syntax.Parse(pattern, syntax.Perl)
 	return err
-}
-
-// HasSurrogate reports whether a valid pattern has a literal surrogate, such as \x{D800}. Generated
-// code never matches one, while Go's regexp sometimes takes it for U+FFFD. So such a pattern always
-// runs on Go's regexp.
-func HasSurrogate(pattern string) bool {
-	var has func(*syntax.Regexp) bool
-	has = func(tree *syntax.Regexp) bool {
-		return tree.Op == syntax.OpLiteral && slices.ContainsFunc(tree.Rune, utf16.IsSurrogate) || slices.ContainsFunc(tree.Sub, has)
-	}
-	tree, err := syntax.Parse(pattern, syntax.Perl)
-	return err == nil && has(tree)
 }

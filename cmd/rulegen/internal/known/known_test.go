@@ -100,3 +100,16 @@ func TestBadLines(t *testing.T) {
 		}
 	}
 }
+
+func TestNeedsStandard(t *testing.T) {
+	for _, pattern := range []string{`a\x{D800}`, `\pC`, `[\pL\P{C}]`, `\p{^C}`, `\p{Cn}`, `\p{LC}`, `\p{Letter}`, `\pl`, `\p{greek}`, `\p{ASCII}`, `\\\pC`} {
+		if !known.NeedsStandard(pattern) {
+			t.Errorf("%s may run on generated code", pattern)
+		}
+	}
+	for _, pattern := range []string{`\pL\PN`, `\p{Cc}`, `[\p{^Greek}\p{Lu}]`, `\p{Any}`, `C:\\programs`, `\\pC`} {
+		if known.NeedsStandard(pattern) {
+			t.Errorf("%s always runs on Go's regexp", pattern)
+		}
+	}
+}

@@ -115,9 +115,9 @@ func readProfile(log io.Reader) (*Profile, error) {
 func (p *Profile) IsEmpty() bool { return len(p.patterns) == 0 && p.unlogged.total() == 0 }
 
 // isUnknown reports whether a pattern of the profile ran on Go's regexp only because the build did not
-// know it. No recording helps a pattern with a surrogate, so that does not count.
+// know it. No recording helps a pattern that always runs there, so that does not count.
 func (p *Profile) isUnknown(pattern string) bool {
-	return !p.patterns[pattern].known && !known.HasSurrogate(pattern)
+	return !p.patterns[pattern].known && !known.NeedsStandard(pattern)
 }
 
 // share returns the part of the total time, from 0 to 1, that a duration is.
