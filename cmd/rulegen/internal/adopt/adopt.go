@@ -5,7 +5,7 @@
 // must use the same package. Adopting a module therefore has four steps:
 //
 //  1. Type-check the whole module, in enough build configurations to see each file (module.go,
-//     builds.go, check.go).
+//     users.go, builds.go, check.go).
 //  2. Give each use of package regexp a label, which the type checker carries along with the
 //     values (label.go).
 //  3. Link the labels of types that must be identical, and pin the labels that must keep the standard
@@ -133,7 +133,7 @@ func (r *Result) add(m *module) (adopted []string) {
 func compile(ctx context.Context, m *module, overlay load.Overlay) error {
 	var folders []string
 	for _, d := range m.folders {
-		if d.compiles && d.usesRegexp {
+		if d.compiles && d.usesRegexp && !d.skipped {
 			folders = append(folders, d.dir)
 		}
 	}

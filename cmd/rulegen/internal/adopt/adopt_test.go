@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -12,13 +13,19 @@ import (
 )
 
 func TestWhatStays(t *testing.T) {
-	t.Run("flows", func(t *testing.T) { checkWhatStays(t, "testdata/flows.txtar", ".") })
-	t.Run("workspace", func(t *testing.T) { checkWhatStays(t, "testdata/workspace.txtar", "core") })
+	t.Run("flows", func(t *testing.T) { checkWhatStays(t, "testdata/flows.txtar", ".", nil) })
+	t.Run("workspace", func(t *testing.T) {
+		checkWhatStays(t, "testdata/workspace.txtar", "core", map[string]string{
+			"tools/linked/linked.go":    "core/internal/linked/linked.go",
+			"core/borrowed/borrowed.go": "tools/borrowed.txt",
+		})
+	})
 }
 
 // checkWhatStays adopts the module in a folder of an archive, which includes compiling the result. Each use
 // on a line that ends in "// stays: TEXT" must stay with TEXT in its reason, and every other must move.
-func checkWhatStays(t *testing.T, archivePath, moduleFolder string) {
+// links has symbolic links to add, each with its target.
+func checkWhatStays(t *testing.T, archivePath, moduleFolder string, links map[string]string) {
 	archive, err := txtar.ParseFile(archivePath)
 	if err != nil {
 		t.Fatal(err)
@@ -30,6 +37,12 @@ func checkWhatStays(t *testing.T, archivePath, moduleFolder string) {
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, files); err != nil {
 		t.Fatal(err)
+	}
+	for link, target := range links {
+		link = filepath.Join(dir, link)
+		if err := errors.Join(os.MkdirAll(filepath.Dir(link), 0o777), os.Symlink(filepath.Join(dir, target), link)); err != nil {
+			t.Skip("cannot make a symbolic link:", err)
+		}
 	}
 	folders, err := pipeline.Find(t.Context(), filepath.Join(dir, moduleFolder), []string{"./..."})
 	if err != nil {

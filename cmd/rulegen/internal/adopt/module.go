@@ -6,7 +6,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -36,6 +35,7 @@ type folder struct {
 	dir, path  string // the absolute folder and its import path
 	files      []*file
 	named      bool // the command line names the folder, so its files may be edited
+	skipped    bool // "./..." does not cover the folder, so it may hold code that is not meant to compile
 	usesRegexp bool // the package or its tests import regexp or the drop-in, directly or through the module's packages
 	compiles   bool // the package and its tests type-check in the default build
 }
@@ -48,6 +48,7 @@ type file struct {
 	content     []byte
 	tokens      *token.File
 	syntaxError error
+	shared      bool     // a symbolic link gives the file a second path, at which it may be part of another package
 	imports     []string // the import paths
 	// regexpImports are the imports of package regexp and of the drop-in.
 	regexpImports []*regexpImport
@@ -97,33 +98,37 @@ func readModule(ctx context.Context, found *load.Module, named []string) (*modul
 		return nil, err
 	}
 	for _, dir := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(dirs, named)))) {
-		d := &folder{dir: dir, path: m.ImportPath(dir), named: slices.Contains(named, dir)}
-		if owner, err := load.ModuleOf(dir); err != nil || owner.Dir != m.Dir || strings.HasPrefix(d.path+"/", m.dropIn+"/") {
-			continue
-		}
-		names, err := load.Overlay(nil).Files(dir)
+		err := m.readFolder(&folder{dir: dir, named: slices.Contains(named, dir)})
 		if err != nil {
 			return nil, err
 		}
-		for _, name := range slices.DeleteFunc(names, func(name string) bool { return !load.IsGoFile(name) }) {
-			err := m.readFile(d, filepath.Join(dir, name))
-			if err != nil {
-				return nil, err
-			}
-		}
-		m.folders, m.byPath[d.path] = append(m.folders, d), d
 	}
-	workspace, err := load.MainModules(m.Dir, pipeline.LoadConfig(ctx, nil))
+	err = m.findOtherUsers(ctx)
 	if err != nil {
 		return nil, err
 	}
-	m.findNestedImports(m.Dir)
-	for _, other := range append(workspace, m.siblings()...) {
-		if strings.HasPrefix(other.Path, m.Path+"/") {
-			m.findNestedImports(other.Dir)
+	return m, nil
+}
+
+// readFolder parses the files of d and adds it to m, unless m has it already, or it belongs to the drop-in
+// or to another module.
+func (m *module) readFolder(d *folder) error {
+	d.path = m.ImportPath(d.dir)
+	if owner, err := load.ModuleOf(d.dir); err != nil || owner.Dir != m.Dir || m.byPath[d.path] != nil || strings.HasPrefix(d.path+"/", m.dropIn+"/") {
+		return nil
+	}
+	names, err := load.Overlay(nil).Files(d.dir)
+	if err != nil {
+		return err
+	}
+	for _, name := range slices.DeleteFunc(names, func(name string) bool { return !load.IsGoFile(name) }) {
+		err := m.readFile(d, filepath.Join(d.dir, name))
+		if err != nil {
+			return err
 		}
 	}
-	return m, nil
+	m.folders, m.byPath[d.path] = append(m.folders, d), d
+	return nil
 }
 
 // readFile parses a file and adds it to d. A syntax error is only recorded, since it matters only if the
@@ -164,60 +169,6 @@ func importPaths(syntax *ast.File) (paths []string) {
 	return paths
 }
 
-// siblings returns the modules of m's Git repository that are outside m's folder. Such a module can use m
-// through a replace line, of which m has no record.
-func (m *module) siblings() (modules []*load.Module) {
-	for root := m.Dir; ; root = filepath.Dir(root) {
-		if _, err := os.Stat(filepath.Join(root, ".git")); err == nil {
-			eachFile(root, func(name string) {
-				if filepath.Base(name) != "go.mod" || strings.HasPrefix(name, m.Dir+string(filepath.Separator)) {
-					return
-				}
-				if other, err := load.ModuleOf(filepath.Dir(name)); err == nil {
-					modules = append(modules, other)
-				}
-			})
-			return modules
-		}
-		if filepath.Dir(root) == root {
-			return nil
-		}
-	}
-}
-
-// findNestedImports adds to importedByNested the imports of other modules' files under root.
-func (m *module) findNestedImports(root string) {
-	eachFile(root, func(name string) {
-		if !load.IsGoFile(filepath.Base(name)) {
-			return
-		}
-		if owner, err := load.ModuleOf(filepath.Dir(name)); err != nil || owner.Dir == m.Dir {
-			return
-		}
-		if syntax, _ := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly); syntax != nil {
-			for _, imported := range importPaths(syntax) {
-				m.importedByNested[imported] = true
-			}
-		}
-	})
-}
-
-// eachFile calls visit with the path of each regular file under root, except in the folders of Git and of
-// dependencies. It skips what cannot be read, which is not built either.
-func eachFile(root string, visit func(name string)) {
-	// With the final separator, the walk enters a root that is a symbolic link.
-	_ = filepath.WalkDir(root+string(filepath.Separator), func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-		case entry.IsDir() && slices.Contains([]string{".git", "vendor", "node_modules"}, entry.Name()):
-			return fs.SkipDir
-		case entry.Type().IsRegular():
-			visit(name)
-		}
-		return nil
-	})
-}
-
 func (m *module) files() (files []*file) {
 	for _, d := range m.folders {
 		files = append(files, d.files...)
@@ -241,6 +192,8 @@ func (f *file) whyNotEdited() string {
 		return "is in " + name + ", outside the packages that adopt was given"
 	case ast.IsGenerated(f.File):
 		return "is in the generated file " + name
+	case f.shared:
+		return "is in " + name + ", which is shared through a symbolic link"
 	case f.syntaxError != nil:
 		return "is in " + name + ", which has a syntax error"
 	case slices.Contains(f.buildTags(), "ignore"):
