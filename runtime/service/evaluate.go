@@ -124,21 +124,25 @@ func (e *endpoint) call(input invoke.Input, recorder *trace.Recorder) (result re
 }
 
 // logPanic logs a panic with the given value. It must be called by the deferred function that
-// recovered. The value may hold facts, and so may the arguments that debug.Stack prints, so by
-// default the line has only the value's type, and the functions and lines of the stack.
+// recovered. The value may hold facts, so by default the line has only the value's type.
 func (h *Handler) logPanic(rule *endpoint, value any) {
-	var stack []string
+	cause := fmt.Sprintf("a value of type %T", value)
+	if h.logFacts {
+		cause = fmt.Sprint(value)
+	}
+	h.logger().Error("panic in Go code", "rule", rule.Name, "version", h.Version, "panic", cause, "stack", callStack())
+}
+
+// callStack returns the functions and lines that led to a panic or to runtime.Goexit. Its caller must have
+// been called by a deferred function. Unlike debug.Stack, it leaves out the arguments, which may hold facts.
+func callStack() (stack []string) {
 	callers := make([]uintptr, 32)
-	const ownFrames = 3 // runtime.Callers, logPanic and the deferred function
+	const ownFrames = 4 // runtime.Callers, callStack, its caller and the deferred function
 	frames := runtime.CallersFrames(callers[:runtime.Callers(ownFrames, callers)])
 	for more := true; more; {
 		var frame runtime.Frame
 		frame, more = frames.Next()
 		stack = append(stack, fmt.Sprintf("%s %s:%d", frame.Function, frame.File, frame.Line))
 	}
-	cause := fmt.Sprintf("a value of type %T", value)
-	if h.logFacts {
-		cause = fmt.Sprint(value)
-	}
-	h.logger().Error("panic in Go code", "rule", rule.Name, "version", h.Version, "panic", cause, "stack", stack)
+	return stack
 }

@@ -117,6 +117,11 @@ func (h *Handler) serveRule(w http.ResponseWriter, r *http.Request, rule *endpoi
 	wantsTrace, reply := readRequest(w, r, buffer)
 	if reply.status == 0 {
 		buffer.Grow(bytes.MinRead) // the answer goes into the free end of the buffer, if it fits
+		defer func() {
+			if reply.status == 0 {
+				h.answerGoexit(w, rule)
+			}
+		}()
 		reply = h.evaluate(rule, buffer.Bytes(), wantsTrace, buffer.AvailableBuffer())
 	}
 	h.send(w, reply)
@@ -130,6 +135,20 @@ func (h *Handler) serveRule(w http.ResponseWriter, r *http.Request, rule *endpoi
 	if buffer.Cap() <= maxPooled {
 		buffers.Put(buffer)
 	}
+}
+
+// answerGoexit answers a request whose goroutine is ending because Go code called runtime.Goexit. It must
+// be called by a deferred function. The server is about to close the connection without finishing
+// the answer, so the answer states its own length and is sent at once.
+func (h *Handler) answerGoexit(w http.ResponseWriter, rule *endpoint) {
+	h.logger().Error("Go code called runtime.Goexit", "rule", rule.Name, "version", h.Version, "stack", callStack())
+	body := h.complete(failure(http.StatusInternalServerError, "Go code ended the evaluation; see the service's log"))
+	setHeaders(w)
+	w.Header().Set("Content-Length", strconv.Itoa(len(body)))
+	w.Header().Set("Connection", "close")
+	w.WriteHeader(http.StatusInternalServerError)
+	_, _ = w.Write(body)                      // fails only if the client has gone
+	_ = http.NewResponseController(w).Flush() // fails for a ResponseWriter that hides its connection, and then nothing can be done
 }
 
 // readRequest reads the body of r into body, and reports whether r asks for a trace. refusal is zero unless r cannot be evaluated.
@@ -164,12 +183,16 @@ func unreadable(err error) answer {
 	}
 }
 
-// send adds the version to reply, and writes it to w.
+// send writes reply to w.
 func (h *Handler) send(w http.ResponseWriter, reply answer) {
 	setHeaders(w)
 	w.WriteHeader(reply.status)
-	body := record.AppendString(append(reply.body, `,"version":`...), h.Version)
-	_, _ = w.Write(append(body, "}\n"...)) // fails only if the client has gone
+	_, _ = w.Write(h.complete(reply)) // fails only if the client has gone
+}
+
+// complete returns the body of reply, with the version and the closing brace.
+func (h *Handler) complete(reply answer) []byte {
+	return append(record.AppendString(append(reply.body, `,"version":`...), h.Version), "}\n"...)
 }
 
 // setHeaders tells browsers that the body is JSON and nothing else, since it may echo facts.

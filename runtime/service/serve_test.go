@@ -10,6 +10,7 @@ import (
 	"net/http/httptest"
 	"os"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -117,6 +118,26 @@ func TestFactsAreKeptOnlyIfAskedFor(t *testing.T) {
 	}
 	if recorded, err := os.ReadFile(filepath.Join(folder, "Double.jsonl")); string(recorded) != "\"Secret\"\n\"Secret\"\n" {
 		t.Errorf("recorded %q, %v", recorded, err)
+	}
+}
+
+func TestGoexitIsAnsweredAndLogged(t *testing.T) {
+	address, stop := startServing(t, func(string) (string, error) {
+		runtime.Goexit()
+		return "", nil
+	})
+	conn, err := net.Dial("tcp", address)
+	if err != nil {
+		t.Fatal(err)
+	}
+	staysOpen, err := ask(conn, `"a"`, true)
+	conn.Close()
+	const want = `500 Internal Server Error: {"error":"Go code ended the evaluation; see the service's log","version":"v"}` + "\n"
+	if staysOpen || err == nil || err.Error() != want {
+		t.Errorf("got %v; the connection stays open: %t", err, staysOpen)
+	}
+	if _, log := stop(); !strings.Contains(log, `"stack":["runtime.Goexit `) || !strings.Contains(log, t.Name()) {
+		t.Errorf("the log lacks the place:\n%s", log)
 	}
 }
 
