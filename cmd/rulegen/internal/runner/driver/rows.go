@@ -3,7 +3,9 @@ package driver
 import (
 	"bufio"
 	"encoding/binary"
+	"encoding/json"
 	"io"
+	"reflect"
 
 	"github.com/rulegen/rulegen/runtime/cell"
 	"github.com/rulegen/rulegen/runtime/rows"
@@ -20,6 +22,7 @@ type table struct {
 	*Session
 	root     *rows.Column // the tree of columns that the header describes
 	headings []string
+	isText   []bool // for each heading, whether its cells are read as text
 }
 
 // answerRows reads rows from the input, takes the first as the header, and evaluates the rule on each other row.
@@ -61,12 +64,28 @@ func (t *table) readHeader(encoded []byte) *LineError {
 	case fault != nil && !t.request.IgnoreUnknown:
 		return unknownAt(header.Line, "%s", fault.Message)
 	}
-	t.root = root
+	t.root, t.isText = root, make([]bool, len(header.Cells))
+	t.markText(root)
 	for _, c := range header.Cells {
-		t.headings = append(t.headings, echoOf(&c))
+		t.headings = append(t.headings, echoOf(&c, false))
 	}
 	t.announce(t.headings)
 	return nil
+}
+
+// markText sets t.isText for each cell that column, or one of its parts, reads as text or as a list of texts.
+func (t *table) markText(column *rows.Column) {
+	for _, part := range column.Parts {
+		t.markText(part)
+	}
+	if column.Cell < 0 {
+		return
+	}
+	read := column.Type
+	if read.Kind() == reflect.Slice || read.Kind() == reflect.Array {
+		read = read.Elem()
+	}
+	t.isText[column.Cell] = read.Kind() == reflect.String && read != reflect.TypeFor[json.Number]()
 }
 
 // answerRow sets w.reply to the outcome of the rule for the row whose binary form is value.node.Raw.
@@ -78,7 +97,7 @@ func (t *table) answerRow(w *worker, value item) {
 	}
 	w.echo = append(w.echo[:0], make([]string, len(t.headings))...)
 	for i := range min(len(w.echo), len(w.row.Cells)) {
-		w.echo[i] = echoOf(&w.row.Cells[i])
+		w.echo[i] = echoOf(&w.row.Cells[i], t.isText[i])
 	}
 	w.reply.Input = w.echo
 }
@@ -88,7 +107,7 @@ func (t *table) jsonOf(w *worker) item {
 	for i := range w.row.Cells {
 		// A cell with no heading often means that an unquoted separator has shifted the row.
 		if c := &w.row.Cells[i]; c.Text != "" && (i >= len(t.headings) || t.headings[i] == "" && !t.request.IgnoreUnknown) {
-			return item{problem: unknownAt(w.row.Line, "%q is in a column that has no header", echoOf(c))}
+			return item{problem: unknownAt(w.row.Line, "%q is in a column that has no header", echoOf(c, false))}
 		}
 	}
 	value, fault := t.root.AppendJSON(w.rowJSON[:0], w.row.Cells)
@@ -99,9 +118,10 @@ func (t *table) jsonOf(w *worker) item {
 	return item{node: Node{w.row.Line, value}} // the JSON is UTF-8, as the cells are
 }
 
-// echoOf returns the text by which output repeats a cell of the input.
-func echoOf(c *cell.Cell) string {
-	if c.Shown != "" && c.HasLeadingZero() {
+// echoOf returns the text by which output repeats a cell of the input. isText says that the cell is read as text.
+// For a workbook's number, the rules then get what the sheet displays, such as 1.10, and not the stored 1.1.
+func echoOf(c *cell.Cell, isText bool) string {
+	if c.Shown != "" && (isText || c.HasLeadingZero()) {
 		return c.Shown
 	}
 	return c.Text

@@ -2,13 +2,17 @@ package driver
 
 import (
 	"bytes"
+	"io"
 	"math/big"
 	"net/netip"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/rulegen/rulegen/runtime/cell"
+	"github.com/rulegen/rulegen/runtime/missing"
+	"github.com/rulegen/rulegen/runtime/trace"
 )
 
 // runTable runs function, whose parameters are named params, on a table, and returns the printed
@@ -65,5 +69,48 @@ func TestTable(t *testing.T) {
 		if test[0] != test[1] {
 			t.Errorf("got  %s\nwant %s", test[0], test[1])
 		}
+	}
+}
+
+// cellsOf has a rule that returns its parameter answer one row of a sheet. It returns the cells that repeat the row, and those of the result.
+func cellsOf[T any](t *testing.T, request Request, headings string, cells ...cell.Cell) (input, result []string) {
+	header := Row{Line: 1}
+	for text := range strings.SplitSeq(headings, "|") {
+		header.Cells = append(header.Cells, cell.Cell{Text: text})
+	}
+	rule := func(_ *trace.Recorder, _ *missing.Facts, value *T) (T, error) { return *value, nil }
+	fromDriver, replies := io.Pipe()
+	client := NewClient(New("x").StartRule(nil, rule, replies), fromDriver, io.Discard)
+	request.Table, request.Echo, request.Cells = true, true, true
+	for reply, err := range client.Ask(request, func(w io.Writer) error {
+		_, err := w.Write(AppendRow(AppendRow(nil, header), Row{Line: 2, Cells: cells}))
+		return err
+	}) {
+		if err != nil || reply.Error != "" {
+			t.Fatal(err, reply)
+		}
+		if reply.Columns != nil {
+			continue
+		}
+		for _, text := range reply.Input {
+			input = append(input, strings.Clone(text))
+		}
+		for _, part := range reply.Cells {
+			result = append(result, strings.Clone(part.Text))
+		}
+	}
+	return input, result
+}
+
+func TestAnEchoedCellIsWhatTheRuleGot(t *testing.T) {
+	type item struct {
+		Code  string
+		Tags  []string
+		Price float64
+	}
+	number := cell.Cell{Kind: cell.Number, Text: "1.1", Shown: "1.10"}
+	input, result := cellsOf[item](t, Request{}, "code|tags|price", number, number, number)
+	if !slices.Equal(input, []string{"1.10", "1.10", "1.1"}) || !slices.Equal(result, []string{"1.10", `["1.10"]`, "1.1"}) {
+		t.Errorf("got the input %q and the result %q", input, result)
 	}
 }
