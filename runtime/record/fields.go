@@ -22,9 +22,12 @@ type Field struct {
 	Quoted   bool   // the tag has the option ",string", which puts a number or bool in quotes
 
 	goName string
-	hidden bool // the field, or an embedded struct that it is in, is tagged `json:"-"`
+	hidden bool // see [Field.IsHidden]
 	tagged bool // Key comes from a tag
 }
+
+// IsHidden reports whether the field, or an embedded struct that it is in, is tagged `json:"-"`.
+func (f *Field) IsHidden() bool { return f.hidden }
 
 // A Declaration describes one field as its struct declares it. Type is reflect.Type at run time, and
 // types.Type in the generator, so that both get their field names from [ResolveFields].

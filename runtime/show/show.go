@@ -19,7 +19,7 @@ type Names map[any]string
 const briefElements = 10
 
 // Full formats all of value on one line.
-func (n Names) Full(value any) string { return n.format(value, -1) }
+func (n Names) Full(value any) string { return printer{names: n, limit: -1}.format(value) }
 
 // AppendFull appends to out what [Names.Full] returns for the value that v holds.
 func (n Names) AppendFull(out []byte, v reflect.Value) []byte {
@@ -27,9 +27,16 @@ func (n Names) AppendFull(out []byte, v reflect.Value) []byte {
 	return p.append(out, v)
 }
 
-// Brief is Full with long lists and maps cut short, and without the fields of a Go service (see [IsService]).
-// It also hides the value of a field tagged `json:"-"`, such as a password, because a service sends traces to its callers.
-func (n Names) Brief(value any) string { return n.format(value, briefElements) }
+// Hidden stands for the value of a field tagged `json:"-"`, such as a password.
+const Hidden = "…"
+
+// Redacted is Full with [Hidden] for each field tagged `json:"-"`. It is for output that is passed on to others.
+func (n Names) Redacted(value any) string {
+	return printer{names: n, limit: -1, redacts: true}.format(value)
+}
+
+// Brief is Redacted with long lists and maps cut short, and without the fields of a Go service (see [IsService]).
+func (n Names) Brief(value any) string { return n.BriefWithGaps(value, nil) }
 
 // Gaps tells which parts of a value are missing from the input that the value was read from.
 type Gaps interface {
@@ -41,20 +48,17 @@ type Gaps interface {
 
 // BriefWithGaps is [Names.Brief], but writes "missing" and not a zero for each scalar that the input left out.
 func (n Names) BriefWithGaps(value any, gaps Gaps) string {
-	p := printer{names: n, limit: briefElements, gaps: gaps}
-	return string(p.append(nil, reflect.ValueOf(value)))
+	return printer{names: n, limit: briefElements, redacts: true, gaps: gaps}.format(value)
 }
 
-func (n Names) format(value any, limit int) string {
-	p := printer{names: n, limit: limit}
-	return string(p.append(nil, reflect.ValueOf(value)))
-}
+func (p printer) format(value any) string { return string(p.append(nil, reflect.ValueOf(value))) }
 
 type printer struct {
-	names Names
-	limit int
-	gaps  Gaps               // may be nil
-	open  map[reference]bool // the pointers, maps and slices being printed; meeting one again means a cycle
+	names   Names
+	limit   int
+	redacts bool               // hide the fields tagged `json:"-"`
+	gaps    Gaps               // may be nil
+	open    map[reference]bool // the pointers, maps and slices being printed; meeting one again means a cycle
 }
 
 type reference struct {
@@ -212,8 +216,8 @@ func (p *printer) appendRecord(out []byte, v reflect.Value) []byte {
 			out = append(out, ", "...)
 		}
 		out = append(append(out, name...), ": "...)
-		if p.limit >= 0 && info.isHidden[i] {
-			out = append(out, "…"...)
+		if p.redacts && info.isHidden[i] {
+			out = append(out, Hidden...)
 		} else {
 			out = p.append(out, Exposed(v.Field(i)))
 		}

@@ -29,6 +29,11 @@ type column struct {
 	path []*record.Field // leads from the result to the place; a nil element follows a pointer
 }
 
+// isHidden reports whether the column is a field tagged `json:"-"`, or is inside one.
+func (c column) isHidden() bool {
+	return slices.ContainsFunc(c.path, func(f *record.Field) bool { return f != nil && f.IsHidden() })
+}
+
 // columnsOf splits the place c, which has the type t, into a column for each field of a struct at any depth.
 // outer lists the pointer types that are being expanded, so that a recursive type ends.
 func columnsOf(t reflect.Type, c column, outer []reflect.Type) (columns []column) {
@@ -63,6 +68,15 @@ func (c column) in(v reflect.Value) reflect.Value {
 	return v
 }
 
+// cellOf returns the cell of column c for result. The output of -csv is passed on to others, so it lacks the value
+// of a hidden field, as a trace does. A comparison needs that value for its totals.
+func (s *Session) cellOf(c column, result reflect.Value) Part {
+	if c.isHidden() && !s.request.Comparing {
+		return Part{Text: show.Hidden}
+	}
+	return s.cell(c.in(result))
+}
+
 // cell formats one value for CSV output. A missing value gives an empty cell.
 func (s *Session) cell(v reflect.Value) Part {
 	var text string
@@ -90,7 +104,7 @@ func (s *Session) cell(v reflect.Value) Part {
 	case v.CanFloat():
 		text = strconv.FormatFloat(v.Float(), 'f', -1, v.Type().Bits())
 	default:
-		text = s.names.Full(v.Interface())
+		text = s.names.Redacted(v.Interface())
 	}
 	if !isNumber(text) {
 		return Part{Text: text}

@@ -59,7 +59,7 @@ func (s *Session) evaluate(w *worker, function *Function) {
 	if s.request.Cells {
 		w.cells = w.cells[:0]
 		for _, c := range s.columns {
-			w.cells = append(w.cells, s.cell(c.in(result)))
+			w.cells = append(w.cells, s.cellOf(c, result))
 		}
 		reply.Cells = w.cells
 	}

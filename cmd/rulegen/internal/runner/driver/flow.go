@@ -192,7 +192,7 @@ func (s *flowServer) describe(c *chat, turn *Turn) {
 	fields := reflect.ValueOf(c.conversation).MethodByName("Variables").Call(nil)[0]
 	turn.Values = map[string]json.RawMessage{}
 	for i, name := range s.variables {
-		text := s.names.Full(fields.Field(i).Interface())
+		text := s.names.Redacted(fields.Field(i).Interface())
 		encoded, exact, err := invoke.AppendJSON(nil, fields.Field(i))
 		if err != nil || exact != nil {
 			encoded = marshal(text)

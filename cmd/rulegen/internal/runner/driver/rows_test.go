@@ -114,3 +114,21 @@ func TestAnEchoedCellIsWhatTheRuleGot(t *testing.T) {
 		t.Errorf("got the input %q and the result %q", input, result)
 	}
 }
+
+func TestCellsHideFieldsExceptForAComparison(t *testing.T) {
+	type login struct {
+		PIN int `json:"-"`
+	}
+	type account struct {
+		Main   login
+		Others []login
+		Cost   struct{ Cents int } `json:"-"`
+	}
+	for comparing, want := range map[bool][]string{false: {"…", "[{PIN: …}]", "…"}, true: {"7", "[{PIN: …}]", "7"}} {
+		seven := cell.Cell{Text: "7"}
+		_, got := cellsOf[account](t, Request{Comparing: comparing}, "main.pin|others[0].pin|cost.cents", seven, seven, seven)
+		if !slices.Equal(got, want) {
+			t.Errorf("comparing %t: got %q, want %q", comparing, got, want)
+		}
+	}
+}
