@@ -107,6 +107,8 @@ export class Drafts {
     const mayOverwrite = !stored || same(stored, from) || same(stored, own?.ancestor);
     const draft = to.text === to.base ? undefined : to;
     this.unstored.delete(path);
+    // A browser tells this window of another's write only a moment later. Writing the same draft again could undo that write.
+    if (same(stored, draft)) return;
     if (mayOverwrite && this.storage.set(path, draft)) this.syncWithStorage(path);
     else if (draft) this.unstored.set(path, { draft, ancestor: mayOverwrite ? stored : undefined });
   }
@@ -128,6 +130,7 @@ export class Drafts {
     const file = await fetchFile();
     if (this.latestRead.get(path) !== ticket) return undefined;
     this.disk.set(path, unedited(file));
+    this.syncWithStorage(path); // Another window may have typed on, and its storage event may still be on the way.
     // The disk may hold the draft's text, saved by another window, or its base with other line ends.
     // Neither is a conflict. A draft that is newer than the request is left alone: the reply may be older than it.
     if (draft && same(draft, this.get(path)) && (file.text === draft.text || file.text === draft.base)) {

@@ -85,3 +85,19 @@ test("a save leaves no draft in any window, but for what was typed meanwhile", a
   await finish(saving);
   assert.deepEqual([world.disk.get("a.rules"), second.shown("a.rules"), first.drafts.inConflict("a.rules")], ["saved again\n", "typed meanwhile\n", false]);
 });
+
+test("a window that only reads neither writes a draft nor keeps an old one, while another types", async (t) => {
+  const world = new World();
+  const [typist, reader] = [new ModelPage(world), new ModelPage(world)];
+  const read = ({ drafts }: ModelPage, meanwhile = () => {}) => drafts.read("a.rules", () => Promise.resolve(world.read("a.rules")).finally(meanwhile));
+  await read(typist);
+  const editor = new EditBuffer(typist.drafts, "a.rules");
+  editor.edit("1");
+  reader.drafts.syncWithStorage("a.rules");
+  const writes = t.mock.method(world, "store").mock;
+  await read(reader);
+  assert.equal(writes.callCount(), 0);
+
+  await read(reader, () => editor.edit("15"));
+  assert.deepEqual([reader.unsaved("a.rules"), reader.warnsOnClosing()], [["15"], false]);
+});
