@@ -45,6 +45,25 @@ func (c *Column) checkNumber(content cell.Cell) error {
 	return nil
 }
 
+// checkCommas refuses a cell that has commas with no space after them both as a decimal mark and
+// between values. In a file of semicolons, max(1,2,x) could have two arguments or three.
+func (r *reader) checkCommas() error {
+	if r.decimalComma == "" || !r.unspacedComma {
+		return nil
+	}
+	return fmt.Errorf("%s could be one number or two, since another comma in this cell ends a value with no space after it; put a space after every comma that ends a value", r.decimalComma)
+}
+
+// notationFor returns the notation by which to read a number of the cell. In a column of integers, a
+// calculation may have a factor with three decimals, as in limit * 1.250. But a number with a round ending
+// may as well count thousands. That ending is 000, as in 1.000 * n, or just 0 in a cell with no names, as in 1.500 * 2.
+func (r *reader) notationFor(number string) cell.Notation {
+	if r.roundEnding != "" && strings.HasSuffix(number, r.roundEnding) {
+		return r.notation.ForIntegers()
+	}
+	return r.notation
+}
+
 // otherRange refuses a range or a list in a notation that means something else in the rules
 // language: 1-5 would be -4, 1|2 would be 3, and [1, 5] would be only two values.
 func (r *reader) otherRange(tokens []token) error {

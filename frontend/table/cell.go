@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -71,6 +72,11 @@ func (c *Column) readerOf(content cell.Cell) (*reader, error) {
 		r.rest = strconv.FormatBool(truth)
 	case c.Holds == Whole && content.Kind == cell.Text && !strings.ContainsAny(content.Text, "*×/÷%"):
 		r.notation = r.notation.ForIntegers()
+	case c.Holds == Whole && content.Kind == cell.Text:
+		r.roundEnding = "0"
+		if strings.ContainsFunc(content.Text, func(c rune) bool { return c == '$' || unicode.IsLetter(c) }) {
+			r.roundEnding = "000"
+		}
 	}
 	if err := c.checkNumber(content); err != nil {
 		return nil, err
@@ -83,8 +89,10 @@ func (c *Column) readerOf(content cell.Cell) (*reader, error) {
 func (r *reader) whole(read func() (string, error)) (string, error) {
 	source, err := read()
 	switch r.skipSpace(); {
-	case err != nil || r.rest == "":
+	case err != nil:
 		return source, err
+	case r.rest == "":
+		return source, r.checkCommas()
 	case r.rest[0] == ',':
 		return "", errors.New("this cell takes one value, but has a comma")
 	case r.Role == Test && !strings.ContainsAny(r.rest[:1], ")]}"):

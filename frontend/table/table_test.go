@@ -123,6 +123,35 @@ func TestIntegersAmongSemicolons(t *testing.T) {
 	}
 }
 
+func TestMarksInCalculations(t *testing.T) {
+	for _, c := range []struct {
+		role       Role
+		holds      Kind
+		notation   cell.Notation
+		cell, want string // want is "" for a cell that is refused
+	}{
+		{Result, Whole, cell.DecimalPoint, "1.000 * 2", ""},
+		{Result, Whole, cell.DecimalPoint, "1.500 * 2", ""},
+		{Test, Whole, cell.DecimalPoint, "> n * 2.000", ""},
+		{Result, Whole, cell.DecimalComma, "1,000 * n", ""},
+		{Test, Whole, cell.DecimalPoint, "> limit * 1.250", "x > limit * 1.250"},
+		{Test, Whole, cell.DecimalComma, "> limit * 1,125", "x > limit * 1.125"},
+		{Result, Whole, cell.DecimalPoint, "1000 * 1.125", "1000 * 1.125"},
+		{Result, Number, cell.DecimalPoint, "1.000 * 2", "1 * 2"},
+		{Result, Number, cell.DecimalComma, "max(1,2,x)", ""},
+		{Result, Number, cell.DecimalComma, "(a + 1) * max(x,1,2)", ""},
+		{Test, Number, cell.DecimalComma, "1,2,-3", ""},
+		{Result, Number, cell.DecimalComma, "max(1,2, x)", "max(1.2, x)"},
+		{Result, Number, cell.DecimalComma, "1,5 * max(a,b)", "1.5 * max(a,b)"},
+		{Test, Number, cell.DecimalComma, "<1,5, >2,5", "x <1.5 or x >2.5"},
+	} {
+		got, err := translate(c.role, c.holds, c.notation, c.cell)
+		if (err != nil) != (c.want == "") || err == nil && strings.ReplaceAll(got, " ", "") != strings.ReplaceAll(c.want, " ", "") {
+			t.Errorf("%s is read as %s (%v), want %q", c.cell, got, err, c.want)
+		}
+	}
+}
+
 func TestRowsThatAreNoRules(t *testing.T) {
 	for content, want := range map[string]string{
 		"a,then\nx,1\nb,Then\ny,2":                "t.csv:3: this row is the header of a second table",

@@ -22,7 +22,7 @@ type condition struct {
 //
 // choices = all { ( "," | "or" ) all } .
 func (r *reader) choices() (choices []condition, err error) {
-	for more := true; more; more = r.accept(",") || r.acceptWord("or") {
+	for more := true; more; more = r.acceptComma() || r.acceptWord("or") {
 		c, err := r.allOf()
 		if err == nil && len(choices) > 0 {
 			err = checkChoices(choices[len(choices)-1], c)

@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -33,6 +34,13 @@ type reader struct {
 	nesting  int // how many not(…) are open
 	listed   int // how many values of a list without spaces, such as 1,2,3, are still to come
 
+	// In a file of semicolons, a cell must not have both of these: see [reader.checkCommas].
+	decimalComma  string // the first number with a decimal comma that stands where a comma could also end a value
+	unspacedComma bool   // whether a comma with no space after it ends a value
+
+	// roundEnding is set for a calculation in a column of integers: see [reader.notationFor].
+	roundEnding string
+
 	bare    []string // the unquoted texts read so far
 	warning string   // the first warning about the cell
 }
@@ -47,6 +55,20 @@ func (r *reader) accept(text string) (found bool) {
 	r.skipSpace()
 	r.rest, found = strings.CutPrefix(r.rest, text)
 	return found
+}
+
+// acceptComma reads the comma between two tests, if one comes next.
+func (r *reader) acceptComma() (found bool) {
+	if found = r.accept(","); found {
+		r.noteSeparator()
+	}
+	return found
+}
+
+// noteSeparator is called after a comma that ends a value.
+func (r *reader) noteSeparator() {
+	next, _ := utf8.DecodeRuneInString(r.rest)
+	r.unspacedComma = r.unspacedComma || !sheet.IsBlank(next)
 }
 
 var errOpenBracket = errors.New("a bracket in this cell is not closed")
@@ -67,7 +89,11 @@ func (r *reader) tokens(oneTest bool) (tokens []token, err error) {
 		if err != nil {
 			return nil, err
 		}
-		switch {
+		switch written := start[:len(start)-len(r.rest)]; {
+		case t.text == ",":
+			r.noteSeparator()
+		case isDigit(written) && strings.Contains(written, ",") && r.notation.HasDecimalComma() && (depth > 0 || r.Role == Test):
+			r.decimalComma = cmp.Or(r.decimalComma, written)
 		case t.text == ".." && depth > 0 && (tokens[len(tokens)-1].text == "{" || tokens[len(tokens)-1].text == ","):
 			t.text = "..." // as in {...o, fee: 0}
 		case t.opens():
@@ -227,7 +253,7 @@ func (r *reader) number(inList bool) (string, error) {
 		}
 		return written, nil
 	}
-	plain, err := cell.ReadNumber(written, r.notation)
+	plain, err := cell.ReadNumber(written, r.notationFor(written))
 	if whole, decimals, _ := strings.Cut(plain, "."); strings.Trim(decimals, "0") == "" {
 		plain = whole // 12.0 is 12, also where a whole number is needed
 	}
