@@ -120,6 +120,25 @@ func dateCell(t time.Time) cell.Cell {
 	return cell.Cell{Kind: cell.DateTime, Text: text}
 }
 
+// These are days as a workbook numbers them.
+const (
+	march1900         = 61      // 1900-03-01
+	firstGregorianDay = -115858 // 1582-10-15. LibreOffice shows earlier days in the Julian calendar
+)
+
+// dateOf returns the date that a workbook stores as a number of days. The programs agree only from March 1900 on.
+// Excel counts a 29 February 1900, which never was, and has no dates before that year. LibreOffice counts
+// the true days from 1899-12-30, also backwards.
+func (b *workbook) dateOf(days float64) (t time.Time, known bool) {
+	if b.byLibreOffice && !b.from1904 && firstGregorianDay <= days && days < march1900 {
+		const secondsPerDay = 24 * 60 * 60
+		start := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
+		return time.Unix(start.Unix()+int64(math.Round(days*secondsPerDay)), 0).UTC(), true
+	}
+	t, err := excelize.ExcelDateToTime(days, b.from1904)
+	return t, err == nil
+}
+
 func boolCell(value bool) cell.Cell {
 	return cell.Cell{Kind: cell.Bool, Text: strings.ToUpper(strconv.FormatBool(value))}
 }
@@ -133,18 +152,24 @@ func (w *worksheet) number(place, raw string, value float64) (cell.Cell, error) 
 	}
 	switch s.kind {
 	case fullDate, partialDate:
-		if t, err := excelize.ExcelDateToTime(value, w.from1904); err == nil {
-			c := dateCell(t)
-			if s.kind == partialDate {
-				c.TextFault = fmt.Sprintf("this cell holds the date %s, which the spreadsheet may have made of a code such as 3-4; "+
-					"format the cell as text and type it again, or give it a format with day and year", c.Text)
-			}
-			return c, nil
+		t, known := w.dateOf(value)
+		if !known {
+			return cell.Cell{Text: raw, Fault: "spreadsheet programs disagree about a date this early; format the cell as text, and type the date as in 1850-01-31"}, nil
 		}
+		c := dateCell(t)
+		if s.kind == partialDate {
+			c.TextFault = fmt.Sprintf("this cell holds the date %s, which the spreadsheet may have made of a code such as 3-4; "+
+				"format the cell as text and type it again, or give it a format with day and year", c.Text)
+		}
+		return c, nil
 	case duration:
 		if ms := math.Round(value * 24 * 60 * 60 * 1000); math.Abs(ms) < math.MaxInt64/float64(time.Millisecond) {
 			shown, err := w.file.GetCellValue(w.name, place)
-			return cell.Cell{Kind: cell.Duration, Text: (time.Duration(ms) * time.Millisecond).String(), Shown: Trim(shown)}, err
+			c := cell.Cell{Kind: cell.Duration, Text: (time.Duration(ms) * time.Millisecond).String(), Shown: Trim(shown)}
+			if value < 0 { // excelize shows the number of days, such as -0.0625 for -1:30
+				c.TextFault = fmt.Sprintf("this cell holds the negative time %s, whose text cannot be worked out; format the cell as text and type it again", c.Text)
+			}
+			return c, err
 		}
 	case boolean:
 		return boolCell(value != 0), nil

@@ -273,6 +273,43 @@ func TestCellWithNoStyleIgnoresThatOfItsRowAndColumn(t *testing.T) {
 	}
 }
 
+func TestEarlyDates(t *testing.T) {
+	for program, want := range map[string]string{
+		"Calc": "1:1 2|d:1900-01-01|d:1900-02-28|d:1900-03-01|d:1850-06-01|d:1582-10-15|!spreadsheet programs",
+		"xl":   "1:1 2|d:1900-01-02|d:1900-02-28|d:1900-03-01|!spreadsheet programs",
+	} {
+		var row string
+		for i, days := range []int{2, 60, 61, -18109, -115858, -115859} {
+			row += fmt.Sprintf(`<c r="%c2" s="1"><v>%d</v></c>`, 'A'+i, days)
+		}
+		f := withRows(`<row r="2">` + row + `</row>`)
+		f.WorkBook.FileVersion.AppName = program
+		if _, err := f.NewStyle(&excelize.Style{NumFmt: 14}); err != nil {
+			t.Fatal(err)
+		}
+		if got := dump(save(f), ""); !strings.HasPrefix(got, want) {
+			t.Errorf("%s: got %s, want %s", program, got, want)
+		}
+	}
+}
+
+func TestNegativeTimeIsNoText(t *testing.T) {
+	f := withRows(`<row r="2"><c r="A2" s="1"><v>-0.0625</v></c></row>`)
+	if _, err := f.NewStyle(&excelize.Style{CustomNumFmt: new("[h]:mm")}); err != nil {
+		t.Fatal(err)
+	}
+	s, err := sheet.OpenColumn(strings.NewReader(save(f)), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for row := range s.Rows {
+		c := row.At(0)
+		if text, err := c.AsText(); err == nil || c.Text != "-1h30m0s" || c.MayBeMisreadCode() {
+			t.Errorf("got %+v, with the text %q", c, text)
+		}
+	}
+}
+
 func TestTotalsOfAFormattedTableAreLeftOut(t *testing.T) {
 	f := withRows(`<row r="2"><c r="A2"><v>4</v></c></row><row r="3"><c r="A3"><f>SUBTOTAL(109,Fees[a])</f></c></row>`)
 	if err := f.AddTable("Sheet1", &excelize.Table{Name: "Fees", Range: "A1:A3"}); err != nil {

@@ -49,6 +49,7 @@ func openWorkbook(r io.Reader, options Options) (*Sheet, error) {
 		names = names[i : i+1]
 	}
 	book := workbook{file: file, from1904: properties.Date1904 != nil && *properties.Date1904, outOfDate: needsComputing(file), styles: map[int]style{}}
+	book.byLibreOffice = file.WorkBook.FileVersion != nil && file.WorkBook.FileVersion.AppName == "Calc"
 	book.prepareParts()
 	for _, name := range names {
 		if visible, _ := file.GetSheetVisible(name); !visible && options.Sheet == "" {
@@ -107,6 +108,8 @@ type workbook struct {
 	from1904  bool          // whether dates count days from 1904, and not from 1900
 	outOfDate bool          // whether the saved values of formulas must be verified
 	styles    map[int]style // those seen so far, by id
+
+	byLibreOffice bool // whether LibreOffice saved the file, which matters to [workbook.dateOf]
 
 	hasFormulas, hasStrikes bool           // if false, no cell needs to be asked for a formula, or for struck-out text
 	totalsRows              map[string]int // how many rows of totals end each of Excel's formatted tables, by its name

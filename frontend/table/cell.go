@@ -60,7 +60,7 @@ func (c *Column) readerOf(content cell.Cell) (*reader, error) {
 	r := &reader{Column: c, rest: content.Text, notation: content.Notation}
 	isCode := c.Holds == Loose && content.HasLeadingZero() && strings.Trim(content.Text, "0123456789") == ""
 	switch truth, isBool := content.AsBool(); {
-	case c.Holds == Text, isCode, c.Holds == Loose && content.Kind != cell.Number && content.TextFault != "":
+	case c.Holds == Text, isCode, c.Holds == Loose && content.MayBeMisreadCode():
 		text, err := content.AsText()
 		if err != nil {
 			return nil, err

@@ -111,6 +111,11 @@ func (c *Cell) IsCode() bool {
 	return c.HasLeadingZero() || strings.Count(c.Text, ".") > 1
 }
 
+// MayBeMisreadCode reports whether the cell holds a date that the spreadsheet may have made of a code such as 3-4.
+func (c *Cell) MayBeMisreadCode() bool {
+	return (c.Kind == Date || c.Kind == DateTime) && c.TextFault != ""
+}
+
 // HasLeadingZero reports whether the sheet displays the cell with a zero before another digit, as in 01234.
 func (c *Cell) HasLeadingZero() bool {
 	shown := cmp.Or(c.Shown, c.Text)

@@ -84,7 +84,7 @@ func (column *Column) wantsISODate(text string) bool {
 // isLooseText reports whether a cell that is read into a value of type any must become a string,
 // even though it may look like a number.
 func isLooseText(c *cell.Cell) bool {
-	return c.IsCode() && !strings.ContainsAny(c.Text[:1], "[{") || c.Kind != cell.Number && c.TextFault != ""
+	return c.IsCode() && !strings.ContainsAny(c.Text[:1], "[{") || c.MayBeMisreadCode()
 }
 
 // appendTexts appends to out a JSON array of the trimmed strings between a cell's commas. A cell that is
