@@ -56,6 +56,15 @@ func openCommit(ctx context.Context, moduleDir, ref string) (*commit, error) {
 	return &commit{root: &entry{repo: repo, mode: modeFolder, object: strings.TrimSpace(object)}, moduleDir: moduleDir, prefix: prefix}, nil
 }
 
+// Head returns the hash of the last commit of the repository that holds a module's folder, or "" if there is none.
+func Head(ctx context.Context, moduleDir string) string {
+	head, err := openCommit(ctx, moduleDir, "HEAD")
+	if err != nil {
+		return ""
+	}
+	return head.root.object
+}
+
 // pathOf converts an absolute path to one from the root of the repository.
 func (c *commit) pathOf(absolute string) string {
 	relative, err := filepath.Rel(c.moduleDir, absolute)

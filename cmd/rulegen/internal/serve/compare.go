@@ -99,6 +99,11 @@ func (s *Server) uncommitted(ctx context.Context, w *workspace, _ struct{}) (boo
 	return err == nil && len(snapshot.Overlay) > 0 && snapshot.Hint() == "", nil
 }
 
+// lastCommit names git's HEAD. A new commit changes no file of the module, so the page's poll does not notice one.
+func (s *Server) lastCommit(ctx context.Context, w *workspace, _ struct{}) (string, error) {
+	return history.Head(ctx, w.Dir), nil
+}
+
 // earlier builds the old version for a comparison: the rules as they are saved on disk or, if
 // args.Commit is set, as they are in git's HEAD.
 func (s *Server) earlier(ctx context.Context, w *workspace, args compareArgs) (*ruleProgram, error) {

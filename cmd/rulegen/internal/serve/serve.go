@@ -132,7 +132,7 @@ func (s *Server) routes() http.Handler {
 		"folders": call(s, s.folders), "create": call(s, s.create), "guide": call(s, s.guide),
 		"check": call(s, s.check), "colours": call(s, s.colours), "complete": call(s, s.complete), "hover": call(s, s.hover),
 		"try": call(s, s.try), "keep": call(s, s.keep), "test": call(s, s.test),
-		"compare": call(s, s.compare), "uncommitted": call(s, s.uncommitted), "regex": call(s, s.regex),
+		"compare": call(s, s.compare), "uncommitted": call(s, s.uncommitted), "lastCommit": call(s, s.lastCommit), "regex": call(s, s.regex),
 		"chat": call(s, s.chat), "keepChat": call(s, s.keepChat), "rulesVersion": call(s, s.rulesVersion),
 		"goState": call(s, s.goState), "generate": call(s, s.generate),
 	} {

@@ -1,10 +1,11 @@
 // The Compare view, which runs a file of past cases through the old and the edited rules, and shows which results change.
+import { request } from "./api";
 import { type Child, checkbox, count, empty, fill, h } from "./dom";
 import { Picker, type View } from "./picker";
 import type { Compared, Tried } from "./protocol";
 import { goState, onSavedState } from "./saved";
 import { notice, placeLink, showIn } from "./status";
-import { ask, drafts, folder, store } from "./store";
+import { ask, drafts, folder, on, store } from "./store";
 import { oneAtATime } from "./timing";
 import { ruleName } from "./try/steps";
 
@@ -46,6 +47,8 @@ export function compareView(): View {
   const result = h("section", { class: "outcome", "aria-label": "Comparison" });
   let file: File | undefined;
   let [ranOn, baseIsChosen] = ["", false];
+  /** The commit with which the result on show was compared, if it was compared with one. */
+  let comparedCommit: string | undefined;
   const state = () => `${folder()} ${picker.chosen?.name} ${store.revision} ${goState()}`;
 
   /**
@@ -61,13 +64,14 @@ export function compareView(): View {
 
   const run = oneAtATime(async () => {
     const [cases, { maxUpload }] = [file, store.listing];
-    ranOn = state();
+    [ranOn, comparedCommit] = [state(), undefined];
     await chooseBase();
     if (!cases) return;
     picker.hold();
     await showIn(result, "Running the cases through both versions…", async () => {
       if (cases.size > maxUpload) throw new Error(`${cases.name} is larger than the limit of ${maxUpload >> 20} MiB. Split it into smaller files.`);
       const commit = base.value === "commit";
+      if (commit) comparedCommit = await request("lastCommit", {});
       const args = { name: picker.chosen?.name ?? "", file: cases.name, data: await base64(cases), commit, ignoreUnknown: lenient.input.checked };
       return report(await ask("compare", args), !commit && drafts.paths.length === 0);
     });
@@ -111,6 +115,14 @@ export function compareView(): View {
     else if (element.firstChild !== settings) fill(element, parts);
     if (picker.chosen && ranOn !== state()) run();
   }
+
+  const followCommits = oneAtATime(async () => {
+    const compared = comparedCommit;
+    if (element.hidden || !picker.chosen || compared === undefined) return;
+    const latest = await request("lastCommit", {}).catch(() => compared); // The poll reports a lost server.
+    if (latest !== compared && comparedCommit === compared) run();
+  });
+  on.connection.on(followCommits);
   onSavedState.on(() => element.hidden || update());
   return { element, update };
 }

@@ -214,6 +214,7 @@ export interface Calls {
   test: [object, TestResult[]];
   compare: [{ name: string; file: string; data: string; commit: boolean; ignoreUnknown: boolean }, Compared];
   uncommitted: [object, boolean];
+  lastCommit: [object, string];
   regex: [{ name: string; pattern: string; text: string; byLine: boolean }, Searched];
   chat: [Move & { name: string; chat: string; build: string }, Turn & { build: string; rules: string }];
   keepChat: [{ name: string; steps: ChatStep[] }, Kept];

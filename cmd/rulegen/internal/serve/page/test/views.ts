@@ -3,7 +3,8 @@ import { execSync } from "node:child_process";
 import { mainPathTest } from "./harness";
 
 mainPathTest("a dropped file shows what an edit changes, and what never fires", async ({ page, dir, view, field, click, see, open, typeInCell }) => {
-  execSync("git init -q && git add . && git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm start", { cwd: dir });
+  const commit = () => execSync("git init -q && git add . && git -c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -qm rules", { cwd: dir });
+  commit();
   await open("fees.csv");
   await typeInCell(5, 4, "7,40");
   await view("Compare");
@@ -24,6 +25,8 @@ mainPathTest("a dropped file shows what an edit changes, and what never fires", 
   await see("output", "None of the 3 cases changes");
   await field("Compare with").selectOption("commit");
   await see("output", "2 of 3 cases change");
+  commit();
+  await see("output", "None of the 3 cases changes");
 });
 
 mainPathTest("regexes and sets mark their matches", async ({ page, view, field, see, click }) => {
