@@ -103,3 +103,11 @@ pageTest("a grid keeps its selection when a tried case is shown again", async ({
   await see('.tried-fired [data-cell="3:0"]');
   await see('[data-cell="5:3"][aria-selected]');
 });
+
+pageTest("a grid types no letter of a browser's shortcut", async ({ page, open, see, cell }) => {
+  await open("fees.csv");
+  await cell(4, 1).click();
+  for (const key of ["Alt+d", "ArrowDown", "Alt+@", "Enter"]) await page.keyboard.press(key);
+  await see('[data-cell="4:0"]', /^@$/);
+  assert.equal(await cell(4, 1).innerText(), "light");
+});

@@ -206,7 +206,7 @@ export class Grid implements Surface {
     else if (key === " " && (shiftKey || command)) this.select(command ? sheet.wholeColumns(selection) : sheet.wholeRows(selection));
     else if (command && /^a$/i.test(key)) this.select(sheet.whole);
     else if (command && /^[yz]$/i.test(key)) this.update(() => (shiftKey || /y/i.test(key) ? sheet.redo() : sheet.undo()));
-    else if (command) return false;
+    else if (command || isBrowserShortcut(event)) return false;
     else if (key === "Tab") {
       if (shiftKey ? selection.active.column === 0 : selection.active.column >= sheet.width - 1) return false; // At the table's edge, Tab leaves the grid.
       this.tab(shiftKey ? -1 : 1);
@@ -307,4 +307,9 @@ export class Grid implements Surface {
 /** Reports whether Ctrl, or ⌘ on a Mac, is held. Ctrl with Alt is AltGr, which types a character. */
 function isCommand({ ctrlKey, metaKey, altKey }: KeyboardEvent) {
   return (ctrlKey || metaKey) && !altKey;
+}
+
+/** Reports whether Alt is held with a letter or a digit, as in Alt+D for the address bar. On a Mac, Alt types other characters, such as @. */
+function isBrowserShortcut({ altKey, ctrlKey, key }: KeyboardEvent) {
+  return altKey && !ctrlKey && /^[a-z\d]$/i.test(key);
 }
