@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 	"strings"
@@ -137,7 +138,8 @@ func refuseRenamed(record jsonValue, names []string, t reflect.Type) error {
 //
 // A struct that embeds a type such as time.Time may have one pair of methods only by promotion, and
 // that pair leaves out its other fields. Reflection cannot tell which pair it is, so such a struct is
-// stored in both forms. The checker has made sure that one of them is complete.
+// stored in the form from which it comes back equal, or else in both. The checker has made sure that
+// one of them is complete.
 type marshalerCodec struct{}
 
 type textMarshaler interface {
@@ -162,23 +164,87 @@ func embedsTextMarshaler(t reflect.Type) bool {
 }
 
 func (marshalerCodec) encode(out []byte, v reflect.Value) ([]byte, error) {
-	own := v.Addr().Interface()
+	text, hasText := v.Addr().Interface().(textMarshaler)
+	source, hasJSON := v.Addr().Interface().(jsonMarshaler)
+	switch {
+	case !hasText:
+		return appendForms(out, nil, source)
+	case !hasJSON || !embedsTextMarshaler(v.Type()):
+		return appendForms(out, text, nil)
+	}
+	if data := tryForms(nil, source); readBack(data, v).IsValid() {
+		return append(out, data...), nil
+	}
+	if data := tryForms(text, nil); readBack(data, v).IsValid() {
+		return append(out, data...), nil
+	}
+	return appendForms(out, text, source)
+}
+
+// appendForms appends an object with the form that each writer gives. Either may be nil.
+func appendForms(out []byte, textWriter textMarshaler, jsonWriter jsonMarshaler) ([]byte, error) {
 	var text, source []byte
 	var errText, errJSON error
 	out = append(out, '{')
-	textWriter, hasText := own.(textMarshaler)
-	if hasText {
+	if textWriter != nil {
 		text, errText = textWriter.MarshalText()
 		out = appendBytes(appendKey(out, "text"), string(text))
 	}
-	if writer, ok := own.(jsonMarshaler); ok && (!hasText || embedsTextMarshaler(v.Type())) {
-		source, errJSON = writer.MarshalJSON()
+	if jsonWriter != nil {
+		source, errJSON = jsonWriter.MarshalJSON()
 		out = appendBytes(appendKey(out, "json"), string(source))
 	}
 	return append(out, '}'), cmp.Or(errText, errJSON)
 }
 
+// tryForms returns what appendForms writes, or "" if a method fails or panics. One that is promoted
+// from an embedded pointer panics when that is nil.
+func tryForms(textWriter textMarshaler, jsonWriter jsonMarshaler) jsonValue {
+	defer func() { _ = recover() }()
+	data, err := appendForms(nil, textWriter, jsonWriter)
+	if err != nil {
+		return ""
+	}
+	return jsonValue(data)
+}
+
+// readBack returns the value that the methods of v's type read from data, if that equals v.
+// Otherwise, and also if a method panics, the result is not valid.
+func readBack(data jsonValue, v reflect.Value) reflect.Value {
+	defer func() { _ = recover() }()
+	copied := reflect.New(v.Type()).Elem()
+	if readForms(data, copied) != nil || !reflect.DeepEqual(copied.Interface(), v.Interface()) {
+		return reflect.Value{}
+	}
+	return copied
+}
+
 func (marshalerCodec) decode(data jsonValue, v reflect.Value) error {
+	err := readForms(data, v)
+	if err == nil {
+		return nil
+	}
+	// Many types write their zero value but refuse to read it, such as a currency that is not yet set.
+	v.SetZero()
+	text, _ := v.Addr().Interface().(textMarshaler)
+	source, _ := v.Addr().Interface().(jsonMarshaler)
+	if hasSameForms(data, tryForms(text, nil)) || hasSameForms(data, tryForms(nil, source)) || hasSameForms(data, tryForms(text, source)) {
+		return nil
+	}
+	return err
+}
+
+// hasSameForms reports whether a and b hold the same text and JSON, however a store has spelled them.
+func hasSameForms(a, b jsonValue) bool {
+	return len(a.object()) > 0 && maps.EqualFunc(a.object(), b.object(), func(a, b jsonValue) bool {
+		first, isText := a.bytes()
+		second, _ := b.bytes()
+		return isText && first == second
+	})
+}
+
+// readForms sets v, which is zero, from each form in data that its type has a method for.
+func readForms(data jsonValue, v reflect.Value) error {
 	own, members := v.Addr().Interface(), data.object()
 	text, isText := members["text"].bytes()
 	source, isJSON := members["json"].bytes()

@@ -35,9 +35,8 @@ func unshare(v reflect.Value) {
 	case marshalerCodec:
 		// Writing the value and reading it back lets the type keep its own invariants, such as a
 		// pointer to the one value of a currency. That copy is used only if nothing was lost in it.
-		copied := reflect.New(v.Type()).Elem()
 		data, err := c.encode(nil, v)
-		if err == nil && c.decode(jsonValue(data), copied) == nil && reflect.DeepEqual(copied.Interface(), v.Interface()) {
+		if copied := readBack(jsonValue(data), v); err == nil && copied.IsValid() {
 			v.Set(copied)
 		} else {
 			deep.Unshare(v)
