@@ -26,8 +26,11 @@ func (m *Machine[S]) findCall(stored storedCall) *Call[S] {
 		}
 		return found
 	}
+	// If the question was moved into a block or out of one, the call in its old place asks another.
+	moved := len(callsWhere(func(c *Call[S]) bool { return c.isMovedFrom(stored, m.withCurrentNames) })) > 0
 	for _, normalize := range []normalizer{withoutSpaces, m.withCurrentNames} {
-		if found := callsWhere(func(c *Call[S]) bool { return c.hasConditionsOf(stored, normalize) }); len(found) == 1 {
+		found := callsWhere(func(c *Call[S]) bool { return c.hasConditionsOf(stored, normalize) })
+		if len(found) == 1 && (!moved || found[0].Then == stored.then || found[0].hasLeadUpOf(stored, normalize)) {
 			return found[0]
 		}
 	}
@@ -41,7 +44,10 @@ func (m *Machine[S]) findCall(stored storedCall) *Call[S] {
 		return &call
 	}
 	if found := callsWhere(func(c *Call[S]) bool { return c.widensConditionsOf(stored, m.withCurrentNames) }); len(found) == 1 {
-		return found[0]
+		// The stored call may be gone, and this one may have stood under the wider condition all along.
+		if !stored.hasLeadUp() || found[0].hasLeadUpOf(stored, m.withCurrentNames) {
+			return found[0]
+		}
 	}
 	if all := callsWhere(func(*Call[S]) bool { return true }); stored.only && len(all) == 1 && !all[0].isInOtherBranchThan(stored, m.withCurrentNames) {
 		return all[0]
@@ -81,9 +87,31 @@ func (c *Call[S]) hasConditionsOf(stored storedCall, normalize normalizer) bool 
 	if sameUnder && !numbered {
 		return true
 	}
+	return normalize(under) == normalize(storedUnder) && number == storedNumber && (sameUnder || stored.hasLeadUp()) &&
+		c.hasLeadUpOf(stored, normalize)
+}
+
+func (stored storedCall) hasLeadUp() bool { return len(entries(stored.context, "after ")) > 0 }
+
+// hasLeadUpOf reports whether the same statements lead up to c as to the stored call.
+func (c *Call[S]) hasLeadUpOf(stored storedCall, normalize normalizer) bool {
 	leadUp, storedLeadUp := entries(c.Context, "after "), entries(stored.context, "after ")
-	return normalize(under) == normalize(storedUnder) && number == storedNumber && (sameUnder || len(leadUp) > 0) &&
-		normalize.containsAll(leadUp, storedLeadUp) && normalize.containsAll(storedLeadUp, leadUp)
+	return normalize.containsAll(leadUp, storedLeadUp) && normalize.containsAll(storedLeadUp, leadUp)
+}
+
+// isMovedFrom reports whether c asks the question of the stored call in a block inside or around the
+// stored call's. Another branch does not count, since branches often ask the same question.
+func (c *Call[S]) isMovedFrom(stored storedCall, normalize normalizer) bool {
+	path := func(under string) string {
+		under, _, _ = cutNumber(under)
+		if under == "" {
+			return ""
+		}
+		return normalize(under) + "/"
+	}
+	now, before := path(c.Under), path(stored.under)
+	return now != before && (strings.HasPrefix(now, before) || strings.HasPrefix(before, now)) &&
+		stored.hasLeadUp() && c.hasLeadUpOf(stored, normalize)
 }
 
 // entries returns the entries of a call's context that start with prefix, without it.
@@ -210,7 +238,7 @@ func firstToken(source string) string {
 func withoutSpaces(source string) string { return strings.ReplaceAll(source, " ", "") }
 
 // withCurrentNames returns source without its spaces, and with each earlier name of a variable or a
-// state replaced by its current name. Names in quoted text are left as they are.
+// state replaced by its current name. Names in quoted text are left as they are, except in an f-string.
 func (m *Machine[S]) withCurrentNames(source string) string {
 	var out strings.Builder
 	variables := m.script.Plan().Variables
@@ -219,6 +247,8 @@ func (m *Machine[S]) withCurrentNames(source string) string {
 		source = source[len(token):]
 		if previous == "call" {
 			token = m.currentStateName(token)
+		} else if previous == "f" && len(token) > 1 && token[0] == '"' {
+			token = `"` + m.withCurrentNames(token[1:len(token)-1]) + `"`
 		} else if i := slices.IndexFunc(variables, func(v Variable[S]) bool { return slices.Contains(v.Was, token) }); i >= 0 {
 			token = variables[i].Name
 		}

@@ -13,7 +13,7 @@ import (
 // flows hold them, so a change to how they are computed needs a new version of the stored form.
 type surroundings struct {
 	failed   []string // the conditions that must fail for the call to be reached
-	previous []string // the statements that lead up to the call in its block, from the call before it on
+	previous []string // the statements that lead up to the call: see leadUp
 	then     digest   // of the statements that run after the call, up to the end of the state
 }
 
@@ -34,28 +34,28 @@ func surroundingsOf(flow *ir.Flow) surroundingsByCall {
 		if state.Listen != nil {
 			end = end.prepend("listen")
 		}
-		all.addBlock(state.Body, nil, end)
+		all.addBlock(state.Body, nil, nil, end)
 	}
 	for _, listen := range flow.Listens() {
 		var otherwise []ir.Stmt
 		if listen.Otherwise != nil {
 			otherwise = listen.Otherwise.Body
 		}
-		all.addBranches(listen.Cases, otherwise, testsOf, nil, digest{})
+		all.addBranches(listen.Cases, otherwise, testsOf, nil, nil, digest{})
 		if listen.Silence != nil {
-			all.addBlock(listen.Silence.Body, nil, digest{})
+			all.addBlock(listen.Silence.Body, nil, nil, digest{})
 		}
 	}
 	if flow.OnError != nil {
-		all.addBlock(flow.OnError.Body, nil, digest{})
+		all.addBlock(flow.OnError.Body, nil, nil, digest{})
 	}
 	return all
 }
 
 // addBlock records in all the surroundings of each `call` statement in body, at any depth. failed
-// lists the conditions that must be false for body to be reached, and then is the hash of the
-// statements that run after body.
-func (all surroundingsByCall) addBlock(body []ir.Stmt, failed []string, then digest) {
+// lists the conditions that must be false for body to be reached, earlier lists the statements
+// that may run before body, and then is the hash of the statements that run after it.
+func (all surroundingsByCall) addBlock(body []ir.Stmt, failed []string, earlier []ir.Stmt, then digest) {
 	if ir.Leaves(body) {
 		then = digest{}
 	}
@@ -63,30 +63,30 @@ func (all surroundingsByCall) addBlock(body []ir.Stmt, failed []string, then dig
 	for i, s := range slices.Backward(body) {
 		following[i], then = then, then.prepend(s.Source())
 	}
-	failed = slices.Clip(failed)
-	var previous []string
+	failed, earlier = slices.Clip(failed), slices.Clip(earlier)
+	near := len(earlier)
 	for i, s := range body {
 		var branches []*ir.Case
 		switch s := s.(type) {
 		case *ir.CallState:
-			all[s] = surroundings{failed, previous, following[i]}
+			all[s] = surroundings{failed, leadUp(s, earlier, near), following[i]}
 		case *ir.If:
 			branches = s.Cases
-			all.addBranches(s.Cases, s.Else, func(*ir.Case) string { return "" }, failed, following[i])
+			all.addBranches(s.Cases, s.Else, func(*ir.Case) string { return "" }, failed, earlier, following[i])
 		case *ir.Match:
 			branches = s.Cases
-			all.addBranches(s.Cases, s.Otherwise, testsOf, failed, following[i])
+			all.addBranches(s.Cases, s.Otherwise, testsOf, failed, earlier, following[i])
 		}
 		if ir.Resumes(s) {
-			previous = nil
+			near = len(earlier)
 		}
 		if branches == nil {
-			previous = append(previous, s.Source())
+			earlier = append(earlier, s)
 		} else { // Of an `if` or a `match`, the statements inside count that could set the question.
 			ir.WalkStmts(body[i:i+1], func(inner ir.Stmt) {
 				switch inner.(type) {
 				case *ir.Say, *ir.Assign, *ir.Define, *ir.Do, *ir.CallState:
-					previous = append(previous, inner.Source())
+					earlier = append(earlier, inner)
 				}
 			})
 		}
@@ -99,20 +99,41 @@ func (all surroundingsByCall) addBlock(body []ir.Stmt, failed []string, then dig
 	}
 }
 
+// leadUp returns the source of the statements that lead up to call. earlier[near:] are those in its
+// own block, from the call before it on, and they always count. If none of them says anything, the
+// question stands further back: before another call, or outside the block. So the statements there
+// count too, back to a `say` or to the last call of the same state.
+func leadUp(call *ir.CallState, earlier []ir.Stmt, near int) (sources []string) {
+	complete := false
+	for i, s := range slices.Backward(earlier) {
+		if i < near && complete {
+			break
+		}
+		other, isCall := s.(*ir.CallState)
+		_, says := s.(*ir.Say)
+		complete = complete || says || isCall && other.Target == call.Target
+		if i >= near || !isCall {
+			sources = append(sources, s.Source())
+		}
+	}
+	slices.Reverse(sources)
+	return sources
+}
+
 // addBranches adds the calls in the cases and the fallback of an `if`, a `match` or a `listen`.
 // The fallback is reached if all cases fail. For a case, only the earlier cases of its own group
 // count, so that editing `case says "help"` does not disturb a call under `case says "pay"`.
-func (all surroundingsByCall) addBranches(cases []*ir.Case, fallback []ir.Stmt, groupOf func(*ir.Case) string, failed []string, then digest) {
+func (all surroundingsByCall) addBranches(cases []*ir.Case, fallback []ir.Stmt, groupOf func(*ir.Case) string, failed []string, earlier []ir.Stmt, then digest) {
 	failedInGroup, allFailed := map[string][]string{}, slices.Clip(failed)
 	for _, c := range cases {
 		group := groupOf(c)
 		if failedInGroup[group] == nil {
 			failedInGroup[group] = slices.Clip(failed)
 		}
-		all.addBlock(c.Body, failedInGroup[group], then)
+		all.addBlock(c.Body, failedInGroup[group], earlier, then)
 		failedInGroup[group], allFailed = append(failedInGroup[group], c.Text), append(allFailed, c.Text)
 	}
-	all.addBlock(fallback, allFailed, then)
+	all.addBlock(fallback, allFailed, earlier, then)
 }
 
 // testsOf returns a case without its guard: `says "pay"` for `case says "pay" if n < 3`.
