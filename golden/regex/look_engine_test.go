@@ -88,6 +88,20 @@ func TestLookEngineMethodsAgree(t *testing.T) {
 	}
 }
 
+// A lookbehind is read from right to left, so a loop in it repeats what is written before it.
+func TestLookbehindThatRereadsHasABudget(t *testing.T) {
+	for source, want := range map[string]bool{
+		`^\w*+(?<=(?=.*z)\w+)`:  true,
+		`^\w*+(?<=(?<=z.*)\w+)`: true,
+		`^\w*+(?<=(?>z\w*)\w+)`: true,
+		`^\w*+(?<=\w+(?=.*z))`:  false,
+	} {
+		if got := lowered(t, source).Find.Budgeted; got != want {
+			t.Errorf("whether %s has a budget is %t; want %t", source, got, want)
+		}
+	}
+}
+
 // Each case would take minutes if its time grew with the square of the text.
 func TestLookEngineIsLinear(t *testing.T) {
 	const n = 120_000

@@ -13,10 +13,10 @@ import (
 func provablyLinear(tree *pattern.Node, anchored, skipsLeadingRun bool, programSize int) bool {
 	const long = 1 << 20
 	limit := float64(4*programSize + 64)
-	if steps, _ := work(tree, 1); steps > limit {
+	if steps, _ := work(tree, 1, false); steps > limit {
 		return false
 	}
-	if steps, _ := work(tree, long); steps > limit*long {
+	if steps, _ := work(tree, long, false); steps > limit*long {
 		return false
 	}
 	return anchored || !rereads(tree, skipsLeadingRun) && !hasWideGap(tree) && !looksFar(tree)
@@ -62,20 +62,25 @@ func rereads(tree *pattern.Node, skipsLeadingRun bool) (found bool) {
 }
 
 // work returns two upper bounds for one attempt to match n in a text of the given length: the steps
-// that trying every path takes, and the number of ways in which n can match.
-func work(n *pattern.Node, length float64) (steps, ways float64) {
+// that trying every path takes, and the number of ways in which n can match. backward
+// says that n is read from right to left, as it is in a lookbehind.
+func work(n *pattern.Node, length float64, backward bool) (steps, ways float64) {
 	switch n.Op {
 	case pattern.Concat, pattern.Capture:
+		inOrder := slices.All(n.Subs)
+		if backward {
+			inOrder = slices.Backward(n.Subs)
+		}
 		ways = 1
-		for _, sub := range n.Subs {
-			subSteps, subWays := work(sub, length)
+		for _, sub := range inOrder {
+			subSteps, subWays := work(sub, length, backward)
 			steps, ways = steps+ways*subSteps, ways*subWays
 		}
 		return steps, ways
 	case pattern.Alternate:
 		exclusive := n.Final != nil && !slices.Contains(n.Final, false)
 		for _, sub := range n.Subs {
-			subSteps, subWays := work(sub, length)
+			subSteps, subWays := work(sub, length, backward)
 			// A final branch that can match in several ways still falls through to the later
 			// branches once those ways are used up.
 			steps += subSteps
@@ -87,28 +92,28 @@ func work(n *pattern.Node, length float64) (steps, ways float64) {
 		}
 		return steps, ways
 	case pattern.Look, pattern.Atomic:
-		steps, _ = work(n.Subs[0], length)
+		steps, _ = work(n.Subs[0], length, n.ReadsBackward(backward))
 		return steps, 1
 	case pattern.Repeat:
-		return loopWork(n, length)
+		return loopWork(n, length, backward)
 	}
 	return 1, 1
 }
 
 // loopWork returns two upper bounds for one attempt to match the loop n in a text of the given
 // length: the steps that trying every path takes, and the number of ways in which n can match.
-func loopWork(n *pattern.Node, length float64) (steps, ways float64) {
+func loopWork(n *pattern.Node, length float64, backward bool) (steps, ways float64) {
 	iterations := float64(n.Max)
 	if n.Max == pattern.Unbounded {
 		iterations = float64(n.Min) + length
 	}
 	body := n.Subs[0]
-	steps, ways = work(body, length)
+	steps, ways = work(body, length, backward)
 	switch {
 	case n.Possessive && neverRereads(body):
 		// The inner loops never reread, so together they consume the text at most once, however
 		// many iterations there are.
-		short, _ := work(body, 1)
+		short, _ := work(body, 1, backward)
 		return iterations*short + steps, 1
 	case n.Possessive:
 		return iterations*steps + 1, 1
