@@ -9,6 +9,7 @@ import (
 	"maps"
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -69,6 +70,12 @@ func TestHasEveryNameOfRegexp(t *testing.T) {
 	}
 	for name := range ours {
 		t.Errorf("this package has %s, and Go's regexp lacks it", name)
+	}
+}
+
+func TestIsIncomparableLikeRegexp(t *testing.T) {
+	if reflect.TypeFor[Regexp]().Comparable() {
+		t.Error("values of Regexp can be compared, unlike those of Go's")
 	}
 }
 

@@ -19,6 +19,9 @@ import (
 // Regexp is a compiled regular expression. It is safe for concurrent use, except for the methods
 // that change it: [Regexp.Longest] and [Regexp.UnmarshalText].
 type Regexp struct {
+	// This field takes no room, and makes the type incomparable like Go's. Code that uses reflection,
+	// such as errors.Is, can tell the difference.
+	_ [0]func()
 	// number is 1 plus the index of a known pattern in known.Patterns, and 0 for an unknown one.
 	number int
 	// direct is the generated code of a known pattern that takes no part in the shared scan, or nil.
