@@ -90,6 +90,9 @@ func (m *module) findImporters(root string) {
 		if err != nil || owner.Dir == m.Dir && m.byPath[m.ImportPath(dir)] != nil {
 			return
 		}
+		if owner.Dir != m.Dir && owner.Path == m.Path {
+			return // A copy of m, such as a Git worktree, imports its own packages.
+		}
 		syntax, _ := parser.ParseFile(token.NewFileSet(), name, nil, parser.ImportsOnly)
 		if syntax == nil {
 			return
