@@ -1,6 +1,7 @@
 package adopt
 
 import (
+	"bytes"
 	"errors"
 	"os"
 	"path/filepath"
@@ -13,7 +14,10 @@ import (
 )
 
 func TestWhatStays(t *testing.T) {
-	t.Run("flows", func(t *testing.T) { checkWhatStays(t, "testdata/flows.txtar", ".", nil) })
+	t.Run("flows", func(t *testing.T) {
+		t.Setenv("GOFLAGS", "-mod=mod") // This lets the go command change go.mod.
+		checkWhatStays(t, "testdata/flows.txtar", ".", nil)
+	})
 	t.Run("workspace", func(t *testing.T) {
 		checkWhatStays(t, "testdata/workspace.txtar", "core", map[string]string{
 			"tools/linked/linked.go":    "core/internal/linked/linked.go",
@@ -57,6 +61,11 @@ func checkWhatStays(t *testing.T, archivePath, moduleFolder string, links map[st
 	result, err := Folders(t.Context(), named, Options{})
 	if err != nil {
 		t.Fatal(err)
+	}
+	for _, original := range archive.Files {
+		if content, _ := os.ReadFile(filepath.Join(dir, original.Name)); !bytes.Equal(content, original.Data) {
+			t.Errorf("planning changed %s to:\n%s", original.Name, content)
+		}
 	}
 	marked := map[string]bool{}
 	for _, found := range result.Findings {

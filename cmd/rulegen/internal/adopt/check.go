@@ -8,6 +8,7 @@ import (
 	"go/build"
 	"go/types"
 	"maps"
+	"os"
 	"slices"
 	"strings"
 
@@ -69,8 +70,19 @@ func analyze(ctx context.Context, m *module, application bool) error {
 // loadForeign loads the types of regexp and of the other packages that m imports from outside itself.
 // A package that cannot be loaded is left out.
 func (m *module) loadForeign(ctx context.Context) (map[string]*types.Package, error) {
+	foreign, err := m.loadImportsOf(ctx, m.files())
+	if err == nil {
+		return foreign, nil
+	}
+	// "go mod tidy" does not read skipped folders and ignored files. One of their imports can therefore
+	// fail the whole go command, for example by needing a new line in go.mod.
+	return m.loadImportsOf(ctx, slices.DeleteFunc(m.files(), func(f *file) bool { return f.folder.skipped || f.isIgnored() }))
+}
+
+// loadImportsOf is [module.loadForeign] for the imports of the given files.
+func (m *module) loadImportsOf(ctx context.Context, files []*file) (map[string]*types.Package, error) {
 	paths := map[string]bool{"regexp": true}
-	for _, f := range m.files() {
+	for _, f := range files {
 		for _, path := range f.imports {
 			if m.byPath[path] == nil && path != m.dropIn && path != "C" && path != "" && !build.IsLocalImport(path) && !strings.HasPrefix(path, "-") {
 				paths[path] = true
@@ -78,6 +90,9 @@ func (m *module) loadForeign(ctx context.Context) (map[string]*types.Package, er
 		}
 	}
 	config := &packages.Config{Context: ctx, Mode: packages.NeedName | packages.NeedTypes, Dir: m.Dir, Fset: m.fset}
+	if strings.Contains(os.Getenv("GOFLAGS"), "-mod=mod") {
+		config.BuildFlags = []string{"-mod=readonly"} // The go command would add the missing imports to go.mod.
+	}
 	pkgs, err := packages.Load(config, slices.Sorted(maps.Keys(paths))...)
 	if err != nil {
 		return nil, err
@@ -128,7 +143,7 @@ func (c *checker) checkBuild() {
 // packageName returns the name of the package that other packages get when they import d.
 func (d *folder) packageName() string {
 	for _, f := range d.files {
-		if !f.isTest() && !slices.Contains(f.buildTags(), "ignore") {
+		if !f.isTest() && !f.isIgnored() {
 			return f.Name.Name
 		}
 	}

@@ -184,6 +184,9 @@ func (m *module) where(pos token.Pos) string {
 
 func (f *file) isTest() bool { return strings.HasSuffix(f.path, "_test.go") }
 
+// isIgnored reports whether f has the build tag "ignore", as a program that is run by its file name does.
+func (f *file) isIgnored() bool { return slices.Contains(f.buildTags(), "ignore") }
+
 // whyNotEdited returns why adopt must leave f as it is, or "". The text completes a sentence about
 // a regex in f, such as "it is in a generated file".
 func (f *file) whyNotEdited() string {
@@ -196,7 +199,7 @@ func (f *file) whyNotEdited() string {
 		return "is in " + name + ", which is shared through a symbolic link"
 	case f.syntaxError != nil:
 		return "is in " + name + ", which has a syntax error"
-	case slices.Contains(f.buildTags(), "ignore"):
+	case f.isIgnored():
 		return "is in " + name + ", which builds ignore"
 	}
 	return ""
