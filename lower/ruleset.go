@@ -434,12 +434,13 @@ func (s *ruleSet) labelTable() {
 		}
 		rules.Elems[i].Value = row
 	}
+	fields := []hir.Elem{{Field: "File", Value: hir.String(file)}, {Field: "Rules", Value: rules}}
+	if sheets := s.reportedSheets(); sheets != nil {
+		fields = append(fields, hir.Elem{Field: "Sheets", Value: hir.ListOf(supportName("Sheet"), sheets)})
+	}
 	s.code.Tables = append(s.code.Tables, &hir.Table{
-		Name: s.labels,
-		Doc:  []string{"$name describes the rules of " + s.source.Name + " by number."},
-		Value: &hir.Composite{Type: supportName("Labels"), Elems: []hir.Elem{
-			{Field: "File", Value: hir.String(file)},
-			{Field: "Rules", Value: rules},
-		}},
+		Name:  s.labels,
+		Doc:   []string{"$name describes the rules of " + s.source.Name + " by number."},
+		Value: &hir.Composite{Type: supportName("Labels"), Elems: fields},
 	})
 }

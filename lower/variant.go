@@ -45,6 +45,24 @@ func (s *ruleSet) reportSelected(f *function, number hir.Expr) {
 	}
 }
 
+// reportedSheets returns the entries of Labels.Sheets, from which reportSelected takes the sheet of a rule.
+func (s *ruleSet) reportedSheets() (sheets []*hir.Composite) {
+	if s.variant == nil {
+		return nil
+	}
+	last := ""
+	for i, clause := range s.source.Clauses {
+		if name := s.variant.Sheets[clause.Row]; name != last {
+			last = name
+			sheets = append(sheets, &hir.Composite{Type: supportName("Sheet"), Elems: []hir.Elem{
+				{Field: "From", Value: hir.Int(i)},
+				{Field: "Name", Value: hir.String(name)},
+			}})
+		}
+	}
+	return sheets
+}
+
 // reportFiring emits, in an instrumented rule set, the report that the rule of the given number fired.
 // The report is not part of the ir, because a call there would keep the set from having an index.
 func (f *function) reportFiring(number hir.Expr) {

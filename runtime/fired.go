@@ -19,8 +19,15 @@ type Label struct {
 
 // Labels describes the rules of one set, which are numbered from 0 in their written order.
 type Labels struct {
-	File  string
-	Rules []Label
+	File   string
+	Rules  []Label
+	Sheets []Sheet // in order; listed only where a trace must tell the sheets of a workbook apart
+}
+
+// Sheet says that the rules from number From up to the next Sheet are rows of the sheet Name, or of none if Name is "".
+type Sheet struct {
+	From int
+	Name string
 }
 
 // Fired returns the label and position of each rule whose number is given. It skips NoRule.
@@ -34,9 +41,14 @@ func (l *Labels) Fired(rules ...int) []Fired {
 	return fired
 }
 
-// Describe returns the label, the file and the line of the rule that has this number.
-func (l *Labels) Describe(rule int) (label, file string, line int) {
-	return l.Rules[rule].Rule, l.fileOf(rule), l.Rules[rule].Line
+// Describe returns the label, the file, the sheet and the line of the rule that has this number.
+func (l *Labels) Describe(rule int) (label, file, sheet string, line int) {
+	for _, s := range l.Sheets {
+		if s.From <= rule {
+			sheet = s.Name
+		}
+	}
+	return l.Rules[rule].Rule, l.fileOf(rule), sheet, l.Rules[rule].Line
 }
 
 // Fail returns an *Error with the label and position of the rule that has this number.

@@ -434,6 +434,7 @@ var postageOpenAPI = `{
           "let": {"type":"string","description":"The name of a let."},
           "call": {"type":"string","description":"The name of what was called."},
           "file": {"type":"string"},
+          "sheet": {"type":"string","description":"The sheet of a row, if the rules come from several of one workbook."},
           "line": {"type":"integer"},
           "outcome": {"type":"string","enum":["fired","no","value","error"]},
           "clause": {"type":"string","description":"The part of the condition that was false, or that failed."},

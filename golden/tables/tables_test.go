@@ -110,6 +110,20 @@ func bands() string {
 	return text + ">= 1000,100\nnil,-2\n"
 }
 
+// zones returns a workbook with two sheets whose rows have the same numbers. Together they are enough for a trace to use the index.
+func zones() string {
+	f := excelize.NewFile()
+	for _, zone := range []string{"Home", "Abroad"} {
+		must(f.NewSheet(zone))
+		must(0, f.SetSheetRow(zone, "A1", &[]any{"zone", "kilos", "when", "then"}))
+		must(0, f.SetSheetRow(zone, "A2", &[]any{zone, 2, "kilos * kilos > len(zone)", 1}))
+		for row := 3; row < 110; row++ {
+			must(0, f.SetSheetRow(zone, fmt.Sprint("A", row), &[]any{zone, row, nil, row}))
+		}
+	}
+	return must(f.WriteToBuffer()).String()
+}
+
 func TestTablesGiveTheirResults(t *testing.T) {
 	t.Parallel()
 	m := unpack(t, "accepted")
@@ -119,6 +133,7 @@ func TestTablesGiveTheirResults(t *testing.T) {
 		fmt.Fprintf(&rules, sampleRules, i)
 	}
 	m.Write("bands.csv", bands())
+	m.Write("zones.xlsx", zones())
 	m.Write("forms.rules", rules.String())
 	m.Write("~$form8", "the lock of a spreadsheet program")
 	harness.Golden(t, "testdata/warnings.txt", m.Messages(m.Generate(".")))

@@ -22,7 +22,7 @@ func (v *Variant) reportSteps() {
 			break
 		}
 		for _, clause := range decl.Clauses {
-			clause.When = v.reportCondition(clause.Label, clause.Pos, clause.When)
+			clause.When = v.reportCondition(clause.Label, v.Sheets[clause.Row], clause.Pos, clause.When)
 		}
 		for _, result := range []*ir.Expr{&decl.Otherwise, &decl.Finish} {
 			if *result != nil {
@@ -40,13 +40,13 @@ func (v *Variant) reportBody(body *ir.Expr) {
 		body = &convert.X
 	}
 	if head := v.Source.Head(); types.Identical((*body).Type(), ir.Bool) {
-		*body = v.reportCondition(head.Name, head.Pos, *body)
+		*body = v.reportCondition(head.Name, "", head.Pos, *body)
 	}
 }
 
 // reportCondition turns `a and b` into `Try() and Clause() and a and Clause() and b and Hold()`.
 // a and b stay operands of one `and`, so b can still read the groups that a regex captured in a.
-func (v *Variant) reportCondition(label string, pos ir.Pos, cond ir.Expr) ir.Expr {
+func (v *Variant) reportCondition(label, sheet string, pos ir.Pos, cond ir.Expr) ir.Expr {
 	see := func(value ir.Expr) ir.Expr {
 		if isLiteral(value) {
 			return value
@@ -54,6 +54,9 @@ func (v *Variant) reportCondition(label string, pos ir.Pos, cond ir.Expr) ir.Exp
 		return v.reportValue(value, "See", Text(pos, value.Base().Quote()))
 	}
 	terms := []ir.Expr{v.begin("Try", label, pos)}
+	if sheet != "" {
+		terms = append(terms, v.report(pos, "InSheet", Text(pos, sheet)))
+	}
 	for _, clause := range ir.Terms(cond, token.LAND) {
 		terms = append(terms, v.report(pos, "Clause", Text(pos, clause.Base().Quote())), Condition(clause, see))
 	}

@@ -53,6 +53,8 @@ type Variant struct {
 	ReplacesSource bool
 	// Lines are the constants in Decl whose value is the line number of their own position.
 	Lines []ir.Expr
+	// Sheets are the sheets that steps name, as from [SheetNames]. It is nil without [Options.Steps].
+	Sheets map[*ir.Row]string
 	// IsMain says that Decl is the function that [Options.Main] adds for Source.
 	IsMain bool
 	// Silent is set for a rule set that may have an index; see [Options.Indexed].
@@ -68,6 +70,8 @@ type Variant struct {
 // It must run before the passes over ir, which inline lets and fold clauses that a trace has to show.
 func Variants(options *Options) []*Variant {
 	var variants []*Variant
+	reached := Reached(options.Entries...)
+	sheets := SheetNames(reached)
 	add := func(source ir.Callable, number int) *Variant {
 		v := newVariant(source, options)
 		v.number, v.Decl, v.ReplacesSource = number, clone(source), options.OmitPlain[source]
@@ -76,7 +80,7 @@ func Variants(options *Options) []*Variant {
 		return v
 	}
 	variantOf, called := map[ir.Callable]*Variant{}, map[ir.Callable]bool{}
-	for number, source := range Reached(options.Entries...) {
+	for number, source := range reached {
 		variantOf[source] = add(source, number)
 		for _, callee := range Callees(source) {
 			called[callee] = true
@@ -102,6 +106,7 @@ func Variants(options *Options) []*Variant {
 			newChecker(v).checkDecl(slices.Contains(fromInput, v))
 		}
 		if options.Steps {
+			v.Sheets = sheets
 			v.reportSteps()
 		}
 		v.passState(variantOf)
@@ -199,7 +204,7 @@ func (v *Variant) Fire(place func(*ir.Var) hir.Expr, rule hir.Expr) hir.Stmt {
 }
 
 // Select returns a call of Recorder.Select, which records a rule that held without being evaluated,
-// because the index alone decided so. description is a call that gives the rule's label, file and
+// because the index alone decided so. description is a call that gives the rule's label, file, sheet and
 // line. Select returns nil if v is nil or [Options.Steps] is off. place is as for [Variant.Fire].
 func (v *Variant) Select(place func(*ir.Var) hir.Expr, description hir.Expr) hir.Stmt {
 	if v == nil || !v.options.Steps {

@@ -52,7 +52,7 @@ type event struct {
 	kind     eventKind
 	nextFile bool // the event begins a step in the next of [Recorder.files]
 	line     int32
-	text     string // a label, a name, or the source of a clause
+	text     string // a label, a name, a sheet, or the source of a clause
 	value    any    // as returned by [Recorder.snapshot]
 }
 
@@ -60,6 +60,7 @@ type eventKind uint8
 
 const (
 	ruleTried eventKind = iota
+	sheetNamed
 	clauseBegun
 	valueSeen
 	ruleHeld
@@ -108,6 +109,11 @@ func Try(r *Recorder, label, file string, line int) {
 	r.begin(ruleTried, label, file, line)
 }
 
+// InSheet records that the current rule is a row of the sheet with this name.
+//
+//go:noinline
+func InSheet(r *Recorder, name string) { r.add(event{kind: sheetNamed, text: name}) }
+
 // Clause records that the next operand of the current rule's `and` chain, whose text is source, is
 // about to be evaluated.
 //
@@ -120,8 +126,11 @@ func Clause(r *Recorder, source string) { r.add(event{kind: clauseBegun, text: s
 func Hold(r *Recorder) { r.add(event{kind: ruleHeld}) }
 
 // Select records a rule that holds, but whose condition was not evaluated, because an index has established it.
-func (r *Recorder) Select(label, file string, line int) {
+func (r *Recorder) Select(label, file, sheet string, line int) {
 	Try(r, label, file, line)
+	if sheet != "" {
+		InSheet(r, sheet)
+	}
 	Hold(r)
 }
 

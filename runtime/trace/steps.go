@@ -12,6 +12,7 @@ type Step struct {
 	Let     string    `json:"let,omitempty"`  // the name of a let
 	Call    string    `json:"call,omitempty"` // the name of the called rule or rule set
 	File    string    `json:"file"`
+	Sheet   string    `json:"sheet,omitempty"` // set only if the rules come from several sheets of File
 	Line    int       `json:"line"`
 	Outcome Outcome   `json:"outcome"`
 	Clause  string    `json:"clause,omitempty"` // the source of the clause that was false, or that failed
@@ -55,6 +56,8 @@ func (r *Recorder) Steps(failed bool) []*Step {
 			running.begin(&Step{Let: e.text, Outcome: Computed}, r.files[file], e.line)
 		case callBegun:
 			running.begin(&Step{Call: e.text, Outcome: Computed}, r.files[file], e.line)
+		case sheetNamed:
+			current.Sheet = e.text
 		case clauseBegun:
 			current.Clause, current.Values = e.text, nil
 		case valueSeen:
@@ -150,5 +153,13 @@ func (s *Step) String() string {
 	} else {
 		word = string(s.Outcome)
 	}
-	return fmt.Sprintf("%-5s  %s:%d%s", word, s.File, s.Line, text)
+	return fmt.Sprintf("%-5s  %s%s", word, Place(s.File, s.Sheet, s.Line), text)
+}
+
+// Place says where a rule is written, as in "rates.xlsx:2 of sheet Abroad". sheet may be "".
+func Place(file, sheet string, line int) string {
+	if sheet == "" {
+		return fmt.Sprintf("%s:%d", file, line)
+	}
+	return fmt.Sprintf("%s:%d of sheet %s", file, line, sheet)
 }

@@ -134,6 +134,7 @@ func (s *schemas) trace() *schema {
 		{"let", text("The name of a let.")},
 		{"call", text("The name of what was called.")},
 		{"file", text("")},
+		{"sheet", text("The sheet of a row, if the rules come from several of one workbook.")},
 		{"line", typed("integer")},
 		{"outcome", oneOfTexts("fired", "no", "value", "error")},
 		{"clause", text("The part of the condition that was false, or that failed.")},

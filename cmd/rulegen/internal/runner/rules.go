@@ -1,7 +1,6 @@
 package runner
 
 import (
-	"cmp"
 	"strings"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/batch"
@@ -23,6 +22,7 @@ func listRules(reached []ir.Callable) (rules []batch.Listed) {
 		rule.Source = strings.Join(strings.Fields(rule.Set+" "+source+" then "+result.Base().Text), " ")
 		rules = append(rules, batch.Listed{Rule: rule, Firing: firing})
 	}
+	sheets := probe.SheetNames(reached)
 	for number, decl := range reached {
 		set := probe.AsSet(decl)
 		if set == nil {
@@ -32,7 +32,7 @@ func listRules(reached []ir.Callable) (rules []batch.Listed) {
 			rule := &Rule{Set: set.Name, Label: clause.Label, File: clause.Pos.File, Line: clause.Pos.Line}
 			source := clause.When.Base().Text
 			if clause.Row != nil {
-				source, rule.Sheet = clause.Row.Text, clause.Row.Sheet
+				source, rule.Sheet = clause.Row.Text, sheets[clause.Row]
 			}
 			add(trace.Firing{Set: number, Rule: i}, rule, source, clause.Then)
 		}
@@ -41,20 +41,5 @@ func listRules(reached []ir.Callable) (rules []batch.Listed) {
 			add(trace.Firing{Set: number, Rule: -1}, &Rule{Set: set.Name, File: pos.File, Line: pos.Line, Otherwise: true}, "", set.Otherwise)
 		}
 	}
-	dropSoleSheets(rules)
 	return rules
-}
-
-// dropSoleSheets clears Sheet in the rules of each workbook of which only one sheet is used.
-func dropSoleSheets(rules []batch.Listed) {
-	sheets, several := map[string]string{}, map[string]bool{}
-	for _, rule := range rules {
-		sheets[rule.File] = cmp.Or(sheets[rule.File], rule.Sheet)
-		several[rule.File] = several[rule.File] || sheets[rule.File] != rule.Sheet
-	}
-	for _, rule := range rules {
-		if !several[rule.File] {
-			rule.Sheet = ""
-		}
-	}
 }

@@ -30,9 +30,9 @@ type ruleProgram struct {
 	rows      map[ruleKey][]ir.Row
 }
 
-// A ruleKey identifies a rule by what a running program reports about it. That does not include the
+// A ruleKey identifies a rule by what a running program always reports about it. That does not include the
 // sheet of a workbook's row or the column of a grid's cell, so ruleProgram.rows looks them up by this key.
-// Rows of several sheets can share a key, and are then listed in the order of their rule set.
+// Rows of several sheets can share a key, and the program then reports their sheets too.
 type ruleKey struct {
 	set, label, file string
 	line             int
@@ -85,11 +85,12 @@ type step struct {
 	Steps   []step          `json:"steps,omitempty"`
 }
 
-// placeOf returns the place of a rule. nth chooses among the rows that share its key, from 0.
-func (p *ruleProgram) placeOf(w *workspace, rule ruleKey, nth int) place {
+// placeOf returns the place of a rule. sheet chooses among the rows that share its key, and is "" if only one sheet is used.
+func (p *ruleProgram) placeOf(w *workspace, rule ruleKey, sheet string) place {
 	at := w.lineOf(ir.Pos{File: rule.file, Line: rule.line})
-	if rows := p.rows[rule]; nth < len(rows) {
-		at.Sheet, at.Column = rows[nth].Sheet, rows[nth].Column
+	rows := p.rows[rule]
+	if i := slices.IndexFunc(rows, func(row ir.Row) bool { return sheet == "" || row.Sheet == sheet }); i >= 0 {
+		at.Sheet, at.Column = rows[i].Sheet, rows[i].Column
 	}
 	return at
 }
@@ -97,8 +98,7 @@ func (p *ruleProgram) placeOf(w *workspace, rule ruleKey, nth int) place {
 func (p *ruleProgram) rules(w *workspace, rules []*runner.Rule) (steps []step) {
 	for _, r := range rules {
 		key := ruleKey{r.Set, r.Label, r.File, r.Line}
-		nth := slices.IndexFunc(p.rows[key], func(row ir.Row) bool { return row.Sheet == r.Sheet }) // r names no sheet if only one is used.
-		s := step{At: p.placeOf(w, key, max(nth, 0)), Kind: "rule", Name: r.Label, Outcome: "fired"}
+		s := step{At: p.placeOf(w, key, r.Sheet), Kind: "rule", Name: r.Label, Outcome: "fired"}
 		if r.Otherwise {
 			s.Kind = "otherwise"
 		}
@@ -108,12 +108,9 @@ func (p *ruleProgram) rules(w *workspace, rules []*runner.Rule) (steps []step) {
 }
 
 func (p *ruleProgram) steps(w *workspace, set string, taken []*trace.Step) (steps []step) {
-	// A step names no sheet. But a program that explains itself tries the rules of a set in order, and skips none.
-	seen := map[ruleKey]int{}
 	for _, t := range taken {
 		key := ruleKey{set, t.Rule, t.File, t.Line}
-		s := step{p.placeOf(w, key, seen[key]), "rule", t.Rule, string(t.Outcome), t.Clause, t.Values, t.Text, nil}
-		seen[key]++
+		s := step{p.placeOf(w, key, t.Sheet), "rule", t.Rule, string(t.Outcome), t.Clause, t.Values, t.Text, nil}
 		inner := set
 		if t.Let != "" {
 			s.Kind, s.Name = "let", t.Let

@@ -14,8 +14,7 @@ func TestRowsWithOneNumberKeepTheirSheets(t *testing.T) {
 	dir := t.TempDir()
 	w := &workspace{module: &module{Module: &load.Module{Dir: dir}}, folder: dir}
 	p := &ruleProgram{rows: map[ruleKey][]ir.Row{{"Rate", "", "rates.xlsx", 2}: {{Sheet: "Home"}, {Sheet: "Near"}, {Sheet: "Far"}}}}
-	row := &trace.Step{File: "rates.xlsx", Line: 2}
-	steps := p.steps(w, "Rate", []*trace.Step{row, row})
+	steps := p.steps(w, "Rate", []*trace.Step{{File: "rates.xlsx", Sheet: "Home", Line: 2}, {File: "rates.xlsx", Sheet: "Near", Line: 2}})
 	steps = append(steps, p.rules(w, []*runner.Rule{{Set: "Rate", File: "rates.xlsx", Sheet: "Near", Line: 2}})...)
 	var got []string
 	for _, s := range steps {

@@ -36,10 +36,7 @@ type Rule struct {
 }
 
 func (r *Rule) String() string {
-	place := fmt.Sprintf("%s:%d", r.File, r.Line)
-	if r.Sheet != "" {
-		place += " of sheet " + r.Sheet
-	}
+	place := trace.Place(r.File, r.Sheet, r.Line)
 	switch {
 	case r.Otherwise:
 		return place + " otherwise"
