@@ -242,3 +242,12 @@ func FuzzRule(f *testing.F) {
 		}
 	})
 }
+
+func TestDeclinedValueKeepsItsBytes(t *testing.T) {
+	const value = `{"Payload": [1,  2]}`
+	var reply Reply
+	err := (&fieldReader{rest: appendReply(nil, &Reply{Details: Details{Incomplete: []byte(value)}})}).reply(&reply)
+	if err != nil || string(reply.Incomplete) != value {
+		t.Errorf("got %s and the error %v, want %s", reply.Incomplete, err, value)
+	}
+}

@@ -125,7 +125,7 @@ func (s *Session) readAndEvaluate(w *worker, value item) {
 	case s.checked.value.IsValid():
 		s.evaluate(w, &s.checked)
 	default:
-		w.reply = Reply{Details: Details{Incomplete: json.RawMessage(n.Raw)}}
+		w.reply = Reply{Details: Details{Incomplete: n.Raw}}
 	}
 	w.reply.Line, w.reply.AllKnown = n.Line, allKnown
 }

@@ -74,8 +74,8 @@ type Details struct {
 	// Unread says why the input value, or with Done the whole input, could not be read.
 	Unread *LineError `json:",omitempty"`
 	// Incomplete replaces the answer when rules that do not check for missing facts are given an input
-	// value that lacks one. It holds that value, for the runner to pass to rules that do check.
-	Incomplete json.RawMessage `json:",omitempty"`
+	// value that lacks one. It holds that value byte for byte, for the runner to pass to rules that do check.
+	Incomplete []byte `json:",omitempty"`
 
 	Columns []string `json:",omitempty"` // the names of the Cells of the replies to come
 	Marks   []Marked `json:",omitempty"`
