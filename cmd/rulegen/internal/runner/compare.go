@@ -75,7 +75,7 @@ func Compare(ctx context.Context, old, new *Runner, facts Facts, observe func(*C
 		return r.Run(ctx, facts, want)
 	}
 	lenient := facts
-	lenient.IgnoreUnknown = true
+	lenient.IgnoreUnknown, lenient.ByName = true, old.Params == 1 && new.Params > 1
 	nextOld, stop := iter.Pull2(answers(old, &oldNames, lenient, Want{AllKnown: !facts.IgnoreUnknown}))
 	defer stop()
 

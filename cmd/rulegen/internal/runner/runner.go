@@ -126,7 +126,7 @@ func (r *Runner) askChecked(ctx context.Context, request driver.Request, decline
 			return answer, err
 		}
 	}
-	request.Table, request.Whole = false, true
+	request.Table, request.ByName, request.Whole = false, false, true
 	answer, err := r.checked.askOnce(ctx, request, declined.Incomplete)
 	answer.Line, answer.Input, answer.AllKnown = declined.Line, declined.Input, declined.AllKnown
 	return answer, err

@@ -67,7 +67,7 @@ func (d *Description) Run(evaluate Evaluator, facts Facts, want Want) iter.Seq2[
 		request := driver.Request{
 			Table: in.table, Typed: facts.Typed, Whole: facts.Whole, IgnoreUnknown: facts.IgnoreUnknown, Parallel: want.Parallel,
 			Explain: want.Explain, Result: want.Result, NoText: want.NoText, Cells: want.Columns != nil, Echo: want.Input, CheckKnown: want.AllKnown,
-			Comparing: want.Comparing,
+			Comparing: want.Comparing, ByName: facts.ByName,
 		}
 		var answer Answer
 		for reply, err := range evaluate(request, in.write) {

@@ -25,6 +25,7 @@ type Facts struct {
 	Sheet         string // of a workbook; if "", the first that has a header
 	IgnoreUnknown bool   // skip the fields and columns that the parameters lack
 	IgnoreOption  string // what the user would use to set IgnoreUnknown, for the error about an unknown column
+	ByName        bool   // see [driver.Request.ByName]
 	Typed         bool   // whether a person types the data, and waits for each answer
 	Whole         bool   // whether a JSON array is one input value, and not a list of them
 }

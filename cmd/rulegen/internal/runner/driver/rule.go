@@ -107,8 +107,11 @@ func (s *Session) readAndEvaluate(w *worker, value item) {
 	if !s.concurrent { // the user's Go may have kept a pointer into the last arguments
 		w.input = invoke.Input{}
 	}
-	allKnown := false
-	if problem == nil && s.request.CheckKnown && !s.request.Table {
+	allKnown, isNamed := false, false
+	if problem == nil && s.request.ByName && !s.request.Table {
+		n, isNamed = s.namedArgument(w, n)
+	}
+	if problem == nil && s.request.CheckKnown && !s.request.Table && !isNamed {
 		strict := s.options()
 		strict.IgnoreUnknown = false
 		allKnown = s.reader.ReadInto(&w.input, n.Raw, strict) == nil
@@ -128,6 +131,18 @@ func (s *Session) readAndEvaluate(w *worker, value item) {
 		w.reply = Reply{Details: Details{Incomplete: n.Raw}}
 	}
 	w.reply.Line, w.reply.AllKnown = n.Line, allKnown
+}
+
+// namedArgument returns the member of n that has the name of the rule's only parameter. If there is none, it returns n and false.
+// A member that is no object and does not fit the parameter is taken for a field, as in {"amount": 5} for `amount Money`.
+func (s *Session) namedArgument(w *worker, n Node) (Node, bool) {
+	param := []record.Field{{Key: s.reader.Params[0].Name}}
+	for key, member := range n.members() {
+		if record.FindField(param, key) == 0 && (member.Raw.Kind() == record.Object || s.reader.ReadInto(&w.input, member.Raw, s.options()) == nil) {
+			return member, true
+		}
+	}
+	return n, false
 }
 
 // unreadable returns the reply for an input value that could not be read.

@@ -40,6 +40,7 @@ type Request struct {
 	Typed         bool // a person is typing the input, so the driver must not wait to read ahead
 	Whole         bool // a JSON array is one input value, and not a list of them
 	IgnoreUnknown bool // skip fields and columns that the parameters do not have
+	ByName        bool // a JSON object may hold the only parameter under its name, as the input of a rule with several does
 	CheckKnown    bool // set [Reply.AllKnown]
 	Explain       bool // give the steps of a rule, which must be built with them, or the variables of a flow
 	Result        bool // give each result as JSON too
