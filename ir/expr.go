@@ -165,6 +165,8 @@ type Lookup struct {
 	Node
 	Map, Key Expr
 	Optional bool
+	// ByInstant says that a Key that spells a time also finds another spelling of it; see [Fold.ByInstant].
+	ByInstant bool
 }
 
 // Coalesce is `X ?? Fallback`. Both operands have type Typ.

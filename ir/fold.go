@@ -40,6 +40,8 @@ type Fold struct {
 	Inner    []Loop // the further loops, each inside the one before it
 	Key      Expr   // for FoldMap and FoldGroup; Go's == must be the equality of rules for it
 	Value    Expr
+	// ByInstant says that Key is loose text. Keys that spell the same time are then one key, in its first spelling.
+	ByInstant bool
 	// Order holds the keys by which a FoldList is sorted, stably, once all its values are computed.
 	Order []SortKey
 }

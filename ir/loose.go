@@ -43,6 +43,7 @@ const (
 	LooseIsList        Func = "loose.IsList"
 	LooseIsMap         Func = "loose.IsMap"
 	LooseFromNumber    Func = "loose.FromNumber"
+	LooseFromProduct   Func = "loose.FromProduct"
 	LooseWithAllDigits Func = "loose.WithAllDigits"
 )
 
@@ -78,7 +79,7 @@ var runtimeCalls = map[Func]runtimeCall{
 
 	LooseIsText: {neverFails: true}, LooseIsBool: {neverFails: true}, LooseIsNumber: {neverFails: true}, LooseIsTime: {neverFails: true},
 	LooseIsDuration: {neverFails: true}, LooseIsList: {neverFails: true}, LooseIsMap: {neverFails: true}, LooseFromNumber: {neverFails: true},
-	LooseWithAllDigits: {neverFails: true},
+	LooseFromProduct: {neverFails: true}, LooseWithAllDigits: {neverFails: true},
 
 	NetworkIn: {noun: "inside", binary: true}, NetworkInRanges: {noun: "inside"}, NetworkHasText: {noun: "inside", neverFails: true},
 }

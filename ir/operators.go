@@ -178,5 +178,6 @@ type InSlice struct {
 // InMap reports whether Key, which has the key type, is a key of Map.
 type InMap struct {
 	Node
-	Key, Map Expr
+	Key, Map  Expr
+	ByInstant bool // as for a [Lookup]
 }

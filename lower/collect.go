@@ -120,9 +120,17 @@ func (f *function) foldMap(e *ir.Fold) hir.Expr {
 	if e.Op == ir.FoldGroup {
 		entries.Name, count = "groups", f.define("count", ir.Int, nil)
 	}
+	var spellings hir.Expr
+	if e.ByInstant {
+		t := types.NewMap(ir.String, e.Key.Type())
+		spellings = f.define("spellings", t, &hir.Composite{Type: t})
+	}
 	f.each(e, func(hir.Stmt) {
 		f.limitValues(e, count)
 		key := f.repeatable(f.value(e.Key), e.Key)
+		if e.ByInstant {
+			key = f.define("key", e.Key.Type(), hir.CallTo(loosePackage, "FirstSpelling", spellings, key))
+		}
 		if f.callsGo(e.Value) {
 			key = f.stable(key, e.Key)
 		}

@@ -156,6 +156,9 @@ func (f *function) lookup(e *ir.Lookup) hir.Expr {
 	if ir.HasManyForms(keyType(e.Map)) {
 		operands[0] = f.repeatable(operands[0], e.Map)
 		key = f.searchedKey(e, operands[0], key)
+	} else if e.ByInstant {
+		operands[0] = f.repeatable(operands[0], e.Map)
+		key = hir.CallTo(loosePackage, "FindSpelling", operands[0], key)
 	}
 	entry, absent := f.defineOK("entry", e.Typ, &hir.Index{X: operands[0], Index: key})
 	f.requirePresent(e, e.Optional, absent, cause)
@@ -168,6 +171,10 @@ func (f *function) inMap(e *ir.InMap) hir.Expr {
 	operands := f.typedValues(e.Key, e.Map)
 	if ir.HasManyForms(keyType(e.Map)) {
 		return f.define("found", ir.Bool, hir.CallTo(recordPackage, "HasKey", operands[1], stored(operands[0], keyType(e.Map))))
+	}
+	if e.ByInstant {
+		operands[1] = f.repeatable(operands[1], e.Map)
+		operands[0] = hir.CallTo(loosePackage, "FindSpelling", operands[1], operands[0])
 	}
 	found := &hir.Var{Name: "found", Type: ir.Bool}
 	f.emit(&hir.Define{

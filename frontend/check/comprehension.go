@@ -188,8 +188,8 @@ func (c *checker) computedMap(e *syntax.Comprehension) operand {
 	var x operand
 	if valueType != nil {
 		x = c.exprFor(e.Value, place{typ: valueType, name: "each value of this map", declared: true})
-	} else if x = c.expr(e.Value); needsPlace(x) && elementOf(wanted) == anyType {
-		x = c.assign(x, place{typ: anyType, name: "each value of this map"})
+	} else if x = c.expr(e.Value); needsPlace(x) && elementOf(wanted) == anyType || c.isFromLoose(x) {
+		x = c.assign(x, place{typ: anyType, name: "each value of this map", inferred: wanted == nil})
 	} else {
 		values := []operand{x}
 		c.guardLongIntegers(values, byItself)
@@ -202,7 +202,7 @@ func (c *checker) computedMap(e *syntax.Comprehension) operand {
 	if !key.ok() || !x.ok() {
 		return invalid
 	}
-	fold.Key, fold.Value = key.Expr, x.Expr
+	fold.Key, fold.Value, fold.ByInstant = key.Expr, x.Expr, isLooseText(key.Expr)
 	if valueType != nil {
 		return value(e.Range, fold)
 	}
@@ -243,6 +243,24 @@ func (c *checker) computedKey(e syntax.Expr, t types.Type) operand {
 		return invalid
 	}
 	return key
+}
+
+// isLooseText reports whether e converts a value of type any to text, with no string(…) around it.
+func isLooseText(e ir.Expr) bool {
+	if named, ok := e.(*ir.Convert); ok {
+		e = named.X
+	}
+	read, ok := e.(*ir.Builtin)
+	return ok && read.Func == ir.LooseText
+}
+
+// findsByInstant reports whether key is loose text and the map m was made with `for` from loose keys.
+// m may then hold a time in another spelling than key has.
+func (c *checker) findsByInstant(key, m operand) bool {
+	return isLooseText(key.Expr) && c.comesFrom(m.Expr, func(e ir.Expr) bool {
+		fold, ok := e.(*ir.Fold)
+		return ok && fold.ByInstant
+	})
 }
 
 // elementOf returns the type that a place of type t asks of the elements of a list, or nil if it

@@ -5,6 +5,7 @@ import (
 	"go/constant"
 	"go/types"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/rulegen/rulegen/ir"
@@ -43,7 +44,7 @@ func (c *checker) checkFormat(call *ir.Call, args []operand) bool {
 			x.Expr = boxed.X
 		}
 		samples[i] = sampleOf(x.Type(), 0)
-		if boxed, ok := x.Expr.(*ir.Builtin); ok && (boxed.Func == ir.LooseFromNumber || boxed.Func == ir.LooseWithAllDigits) {
+		if boxed, ok := x.Expr.(*ir.Builtin); ok && slices.Contains([]ir.Func{ir.LooseFromNumber, ir.LooseFromProduct, ir.LooseWithAllDigits}, boxed.Func) {
 			samples[i] = 0.0 // a float64, or a decimal, which takes the same verbs
 		}
 	}

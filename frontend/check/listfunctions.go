@@ -154,8 +154,12 @@ func (c *checker) sorted(at diag.Range, list operand) operand {
 
 // distinct builds distinct(list). source is the literal that list was, or nil.
 func (c *checker) distinct(at diag.Range, list operand, source *listLiteral) operand {
-	if ir.Elem(list.Type()) == ir.Real && source != nil { // equal Reals may differ in form, but equal floats do not
-		list = c.withDefaultType(c.asLiteral(list, source.elems))
+	if ir.Elem(list.Type()) == ir.Real && source != nil { // equal Reals may differ in form, so compare them as loose values or floats
+		if slices.ContainsFunc(source.elems, c.isFromLoose) {
+			list = c.mapped(list, func(x operand) operand { return c.assign(x, place{typ: anyType, inferred: true}) })
+		} else {
+			list = c.withDefaultType(c.asLiteral(list, source.elems))
+		}
 		if !list.ok() {
 			return invalid
 		}

@@ -216,7 +216,7 @@ func (c *checker) guardLongIntegers(elems []operand, use listUse) {
 	allNumbers := !slices.ContainsFunc(elems, func(x operand) bool { return !x.kind().IsNumber() })
 	ofFloats := allNumbers && slices.ContainsFunc(elems, becomesFloat)
 	for i, x := range elems {
-		if x.kind() == ir.KindReal && c.comesFrom(x.Expr, isLooseNumber) || ofFloats && c.mayBeLongInteger(x) {
+		if c.isFromLoose(x) || ofFloats && c.mayBeLongInteger(x) {
 			elems[i] = c.forFloatList(x)
 		}
 	}

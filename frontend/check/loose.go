@@ -65,7 +65,7 @@ func (c *checker) coerce(x operand, kind ir.Kind) operand {
 	switch {
 	case isFailure(x):
 		return c.failureOfKind(x, kind)
-	case kind.IsInteger() && x.ok() && (isLoose(x) || x.kind() == ir.KindReal && c.comesFrom(x.Expr, isLooseNumber)):
+	case kind.IsInteger() && x.ok() && (isLoose(x) || c.isFromLoose(x)):
 		x = c.coerce(c.checkDigits(x, ir.LooseUnrounded), ir.KindReal)
 		return read(ir.LooseWhole, ir.Int64)
 	case !isLoose(x):
@@ -317,18 +317,20 @@ func (c *checker) assignLoose(x operand, p place) operand {
 // literal of mixed kinds a []any, as from encoding/json. A long constant, or a number computed from
 // loose values or integers, keeps the digits that a float64 would lose. Any other x is returned unchanged.
 func (c *checker) asJSON(x operand, p place) operand {
-	isComputed := func(y operand) bool { return y.kind() == ir.KindReal && c.comesFrom(y.Expr, isLooseNumber) }
 	if x.kind() == ir.KindDecimal && hasLongWholePart(x) { // which would otherwise become a float64
 		return value(x.at, &ir.Convert{Node: c.node(x.at, anyType), X: x.Expr})
 	}
 	// A sum is about as long as its terms, so any digits beyond a float's were in the facts.
-	isSum := isComputed(x) && !c.comesFrom(x.Expr, addsDigits)
+	isSum := c.isFromLoose(x) && !c.comesFrom(x.Expr, addsDigits)
 	if x.kind() == ir.KindReal && ir.KindOf(x.unit) != ir.KindFloat && !p.sought && (p.inferred || isSum || c.comesFrom(x.Expr, isDeclaredDecimal)) {
 		return value(x.at, ir.CheckedRead(c.node(x.at, anyType), ir.LooseWithAllDigits, c.to(x, ir.Real).Expr))
 	}
-	isRatioOrPower := (x.kind() == ir.KindReal || x.kind() == ir.KindDecimal) && !p.sought && ir.KindOf(x.unit) != ir.KindFloat &&
+	if c.isFromLoose(x) && !p.sought && !c.comesFrom(x.Expr, isRatioOrPower) {
+		return value(x.at, ir.CheckedRead(c.node(x.at, anyType), ir.LooseFromProduct, c.to(x, ir.Real).Expr))
+	}
+	isFromIntegers := (x.kind() == ir.KindReal || x.kind() == ir.KindDecimal) && !p.sought && ir.KindOf(x.unit) != ir.KindFloat &&
 		c.mayBeLongInteger(x) && !(x.kind() == ir.KindDecimal && c.comesFrom(x.Expr, isDeclaredDecimal))
-	if isComputed(x) || isRatioOrPower {
+	if c.isFromLoose(x) || isFromIntegers {
 		return value(x.at, ir.CheckedRead(c.node(x.at, anyType), ir.LooseFromNumber, c.to(x, ir.Real).Expr))
 	}
 	switch e := x.Expr.(type) {
@@ -338,7 +340,7 @@ func (c *checker) asJSON(x operand, p place) operand {
 		becomesFloats := slices.ContainsFunc(e.elems, func(y operand) bool { return y.kind() == ir.KindDecimal })
 		differs := func(y operand) bool {
 			first := e.elems[0]
-			return isComputed(y) || becomesFloats && hasLongWholePart(y) ||
+			return c.isFromLoose(y) || becomesFloats && (hasLongWholePart(y) || y.constant() != nil && isDeclaredDecimal(y.Expr)) ||
 				isUntyped(y) && !isConstant(y) || y.kind() != first.kind() && !(y.kind().IsNumber() && first.kind().IsNumber())
 		}
 		if len(e.elems) == 0 || slices.ContainsFunc(e.elems, differs) && !slices.ContainsFunc(e.elems, isTypedWhole) {

@@ -152,7 +152,7 @@ func (c *checker) checkDigitsBeside(x operand, others ...operand) operand {
 
 // mayBeLongID reports whether x is a loose value, a decimal other than a constant, or a number computed from loose values.
 func (c *checker) mayBeLongID(x operand) bool {
-	return isLoose(x) || x.ok() && x.constant() == nil && (x.kind() == ir.KindDecimal || x.kind() == ir.KindReal && c.comesFrom(x.Expr, isLooseNumber))
+	return isLoose(x) || x.ok() && x.constant() == nil && (x.kind() == ir.KindDecimal || c.isFromLoose(x))
 }
 
 // checkWinnerBeside is [checker.checkWinner] for a number x that is compared with other. As in

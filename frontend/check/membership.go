@@ -229,7 +229,7 @@ func (c *checker) inMap(at diag.Range, x, m operand) operand {
 	if !key.ok() {
 		return invalid
 	}
-	found := &ir.InMap{Node: c.node(at, ir.Bool), Key: key.Expr, Map: m.Expr}
+	found := &ir.InMap{Node: c.node(at, ir.Bool), Key: key.Expr, Map: m.Expr, ByInstant: c.findsByInstant(key, m)}
 	if !missIfTooLarge(key.Expr) {
 		return value(at, found)
 	}

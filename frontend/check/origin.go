@@ -2,7 +2,10 @@ package check
 
 import (
 	"go/types"
+	"math/big"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/rulegen/rulegen/ir"
 )
@@ -46,10 +49,37 @@ func isLooseNumber(e ir.Expr) bool {
 	return ok && read.Func.IsLooseNumber()
 }
 
-// addsDigits reports whether e is a product, a ratio or a power, which may have many more digits than its operands.
+// isFromLoose reports whether x is a number that was computed from values of type any.
+func (c *checker) isFromLoose(x operand) bool {
+	return x.kind() == ir.KindReal && c.comesFrom(x.Expr, isLooseNumber)
+}
+
+// addsDigits reports whether e is a product, a ratio or a power that may have many more significant digits
+// than its operands. A product with an integer, such as x * 2, does not count, and nor does x / 100.
 func addsDigits(e ir.Expr) bool {
 	arith, ok := e.(*ir.Arith)
-	return ok && (arith.Op == ir.Mul || arith.Op == ir.Quo || arith.Op == ir.Pow)
+	return ok && (arith.Op == ir.Mul && !isIntegerFactor(arith.X) && !isIntegerFactor(arith.Y) || isRatioOrPower(e))
+}
+
+// isRatioOrPower reports whether e is a power, or a division by anything but a constant such as 10 or 1000.
+func isRatioOrPower(e ir.Expr) bool {
+	arith, ok := e.(*ir.Arith)
+	if !ok || arith.Op != ir.Quo {
+		return ok && arith.Op == ir.Pow
+	}
+	divisor, isConstant := arith.Y.(*ir.Const)
+	return !isConstant || strings.TrimRight(divisor.Rat().RatString(), "0") != "1"
+}
+
+// isIntegerFactor reports whether the number e is a whole constant, or was converted from an integer.
+func isIntegerFactor(e ir.Expr) bool {
+	switch e := e.(type) {
+	case *ir.Const:
+		return e.Rat().IsInt()
+	case *ir.Convert:
+		return isIntegerFactor(e.X)
+	}
+	return ir.KindOf(e.Type()).IsInteger()
 }
 
 // mayBeLongInteger reports whether x is a number, other than a constant, that may be an integer with
@@ -69,9 +99,11 @@ func (c *checker) mayBeLongInteger(x operand) bool {
 }
 
 // isDeclaredDecimal reports whether e yields decimals by the author's choice: from a declared type,
-// decimal(…) or rounding to places. A literal such as 1.5, or a / 2, does not count.
+// decimal(…) or rounding to places. A literal such as 1.5, or a / 2, does not count, unless a float64 would change its digits.
 func isDeclaredDecimal(e ir.Expr) bool {
 	switch e := e.(type) {
+	case *ir.Const:
+		return ir.KindOf(e.Typ) == ir.KindDecimal && outgrowsFloat(e.Rat())
 	case *ir.Ref, *ir.Global, *ir.Field, *ir.Call, *ir.CallRule:
 		return holdsDecimals(e.Type(), map[types.Type]bool{})
 	case *ir.Builtin:
@@ -87,4 +119,12 @@ func holdsDecimals(t types.Type, seen map[types.Type]bool) bool {
 		return holdsDecimals(ir.Elem(t), seen)
 	}
 	return kind == ir.KindDecimal
+}
+
+// outgrowsFloat reports whether the digits of number end, but the nearest float64 neither is that number nor prints as it.
+func outgrowsFloat(number *big.Rat) bool {
+	_, ends := number.FloatPrec()
+	nearest, isExact := number.Float64()
+	printed, isFinite := new(big.Rat).SetString(strconv.FormatFloat(nearest, 'e', -1, 64))
+	return ends && !isExact && (!isFinite || printed.Cmp(number) != 0)
 }

@@ -289,7 +289,7 @@ func (c *checker) index(e *syntax.Index) operand {
 	case ir.KindMap:
 		i = c.mapKey(i, x)
 		if i.ok() {
-			return value(e.Range, &ir.Lookup{Node: c.node(e.Range, ir.Elem(x.Type())), Map: x.Expr, Key: i.Expr})
+			return value(e.Range, &ir.Lookup{Node: c.node(e.Range, ir.Elem(x.Type())), Map: x.Expr, Key: i.Expr, ByInstant: c.findsByInstant(i, x)})
 		}
 	case ir.KindString:
 		c.errorf(e.Range, "text cannot be indexed, because a character may take several bytes").

@@ -162,7 +162,7 @@ func (d *describer) guardOf(t *term) guard {
 		isNil := &ir.IsNil{Node: test(e.Text + " == nil"), X: e.X}
 		return guard{fact: d.fact(d.intern(isNil, t.operands[0]), Value), established: true}
 	case *ir.Lookup:
-		inMap := &ir.InMap{Node: test(e.Key.Base().Text + " in " + e.Map.Base().Text), Key: e.Key, Map: e.Map}
+		inMap := &ir.InMap{Node: test(e.Key.Base().Text + " in " + e.Map.Base().Text), Key: e.Key, Map: e.Map, ByInstant: e.ByInstant}
 		return guard{fact: d.fact(d.intern(inMap, t.operands[1], t.operands[0]), Value), want: true, established: true}
 	}
 	fact := d.fact(t, Succeeds)

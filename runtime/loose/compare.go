@@ -23,7 +23,7 @@ func spelledKind(x any) kind {
 	if !ok {
 		return kindOf(x)
 	}
-	if len(text) > len(time.DateTime) && text[4] == '-' && text[13] == ':' {
+	if looksLikeTime(text) {
 		if _, err := record.ParseTime(text); err == nil {
 			return kindTime
 		}
@@ -34,6 +34,11 @@ func spelledKind(x any) kind {
 		}
 	}
 	return kindText
+}
+
+// looksLikeTime is a quick test that every text that spells a time passes.
+func looksLikeTime(text string) bool {
+	return len(text) > len(time.DateTime) && text[4] == '-' && text[13] == ':'
 }
 
 // Compare orders two numbers, texts, times or durations. It returns a number with the sign of x - y, or NaN if a number is NaN.

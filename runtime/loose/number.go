@@ -5,6 +5,7 @@ import (
 	"math"
 	"math/bits"
 	"reflect"
+	"strings"
 
 	rulegen "github.com/rulegen/rulegen/runtime"
 	"github.com/rulegen/rulegen/runtime/exact"
@@ -226,6 +227,21 @@ func FromNumber(x exact.Real) any {
 		return nearest
 	}
 	return WithAllDigits(x)
+}
+
+// mostFloatDigits is the greatest number of significant digits that a float64 prints with.
+const mostFloatDigits = 17
+
+// FromProduct is [FromNumber] for a product. If that has more digits than any float64 prints with, as one of
+// a long factor does, it is an exact.Decimal. A shorter one, such as of a price and two rates, stays a float64.
+func FromProduct(x exact.Real) any {
+	held := WithAllDigits(x)
+	if number, isDecimal := held.(exact.Decimal); isDecimal {
+		if digits := strings.Replace(number.String(), ".", "", 1); len(strings.TrimLeft(digits, "-0")) <= mostFloatDigits {
+			return FromNumber(x)
+		}
+	}
+	return held
 }
 
 // WithAllDigits returns x as a float64 if that reads back as the same number, and otherwise as an exact.Decimal.
