@@ -3,6 +3,7 @@ package check
 import (
 	"cmp"
 	"go/types"
+	"slices"
 
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
@@ -188,7 +189,7 @@ func (c *checker) computedMap(e *syntax.Comprehension) operand {
 	var x operand
 	if valueType != nil {
 		x = c.exprFor(e.Value, place{typ: valueType, name: "each value of this map", declared: true})
-	} else if x = c.expr(e.Value); needsPlace(x) && elementOf(wanted) == anyType || c.isFromLoose(x) {
+	} else if x = c.expr(e.Value); needsPlace(x) && elementOf(wanted) == anyType || c.holdsLooseResult(x) {
 		x = c.assign(x, place{typ: anyType, name: "each value of this map", inferred: wanted == nil})
 	} else {
 		values := []operand{x}
@@ -243,6 +244,12 @@ func (c *checker) computedKey(e syntax.Expr, t types.Type) operand {
 		return invalid
 	}
 	return key
+}
+
+// holdsLooseResult reports whether x is a number that was computed from loose values, or a list literal with one.
+func (c *checker) holdsLooseResult(x operand) bool {
+	list, isList := x.Expr.(*listLiteral)
+	return c.isFromLoose(x) || isList && slices.ContainsFunc(list.elems, c.isFromLoose)
 }
 
 // isLooseText reports whether e converts a value of type any to text, with no string(…) around it.

@@ -139,7 +139,7 @@ func (c *checker) buildList(at diag.Range, list *listLiteral, p place) operand {
 		c.errorf(at, "%s holds at most %d values, but this list has %d", p.name, array.Len(), len(list.elems))
 		return invalid
 	}
-	inner := place{typ: ir.Elem(p.typ), name: "each value in " + p.name, declared: p.declared}
+	inner := place{typ: ir.Elem(p.typ), name: "each value in " + p.name, declared: p.declared, inferred: p.inferred}
 	built := &ir.List{Node: c.node(at, p.typ), Name: list.name}
 	for _, x := range c.elements(list) {
 		if ir.KindOf(inner.typ) == ir.KindFloat && !x.kind().IsInteger() && c.mayBeLongInteger(x) {

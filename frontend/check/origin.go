@@ -85,7 +85,7 @@ func isIntegerFactor(e ir.Expr) bool {
 // mayBeLongInteger reports whether x is a number, other than a constant, that may be an integer with
 // more digits than a float64 holds. What is computed from a float is taken for a measurement instead.
 func (c *checker) mayBeLongInteger(x operand) bool {
-	if ref, ok := x.Expr.(*ir.Ref); ok && c.listed[ref.Var] != nil {
+	if ref, ok := x.Expr.(*ir.Ref); ok && x.kind().IsNumber() && c.listed[ref.Var] != nil {
 		return slices.ContainsFunc(c.listed[ref.Var], c.mayBeLongInteger)
 	}
 	switch {
