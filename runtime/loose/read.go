@@ -164,6 +164,12 @@ func forJSON(x any, depth int) (_ any, err error) {
 	switch k := kindOf(x); {
 	case k == kindNumber && mayBeRounded(x):
 		return json.Number(strconv.FormatFloat(reflect.ValueOf(plain(x)).Float(), 'e', -1, 64)), nil
+	case k == kindTime:
+		t, _ := Time(x, "")
+		if _, offset := t.Zone(); offset%60 != 0 { // json.Marshal would drop these seconds, and so move the instant
+			return t.UTC(), nil
+		}
+		return t, nil
 	case k == kindOther, writesJSON, writesText, isBytes:
 		return x, nil
 	case k == kindList:

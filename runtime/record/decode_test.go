@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"net/netip"
 	"reflect"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -77,6 +78,36 @@ func TestLooseNumbersKeepTheirDigits(t *testing.T) {
 	}
 }
 
+// Decimal rounds what it reads, as govalues' Decimal does, and has the methods by which that type is known.
+type Decimal struct{ count uint64 }
+
+func (c Decimal) Coef() uint64 { return c.count }
+func (Decimal) Scale() int     { return 2 }
+func (Decimal) IsNeg() bool    { return false }
+
+func (c *Decimal) UnmarshalJSON(data []byte) error {
+	f, err := strconv.ParseFloat(strings.Trim(string(data), `"`), 64)
+	c.count = uint64(f*100 + 0.5)
+	return err
+}
+
+func TestNumbersAreNotRoundedAsTheyAreRead(t *testing.T) {
+	for text, fits := range map[string]bool{
+		`{"F": 1234567890123456800}`: true, `{"F": -1234567890123456768}`: true, `{"F": 1234567890123456789}`: false, `{"F": 1234567890123456789.0}`: true,
+		`{"Narrow": 16777216}`: true, `{"Narrow": 16777217}`: false,
+		`{"C": "1.500"}`: true, `{"C": 0}`: true, `{"C": 1.505}`: false, `{"C": "0.999"}`: false, `{"C": 1e-3}`: false,
+	} {
+		var got struct {
+			F      float64
+			Narrow float32
+			C      Decimal
+		}
+		if err := Unmarshal([]byte(text), &got); (err == nil) != fits {
+			t.Errorf("%s: got %v, %v", text, got, err)
+		}
+	}
+}
+
 func TestErrorsNameThePartAndChangeNothing(t *testing.T) {
 	for text, want := range map[string]string{
 		`{"Parts": [null, {"Serial": 65536}]}`: "sample.Parts[1].Serial must be a whole number from 0 to 65535, not 65536",
@@ -88,6 +119,7 @@ func TestErrorsNameThePartAndChangeNothing(t *testing.T) {
 		`{"Extra": [{"a": 1, "a": 2}]}`:        `sample.Extra[0]["a"] is given twice`,
 		`{"Flags": [true]}`:                    "sample.Flags must have a length of 2, not 1",
 		`{"Ratio": 1e999}`:                     "sample.Ratio must be a number closer to zero, not 1e999",
+		`{"Ratio": 9007199254740993}`:          "sample.Ratio cannot hold 9007199254740993, which has too many digits for a float64",
 		`{"Addr": 7}`:                          "sample.Addr must be text in double quotes, not 7",
 		`{"name": "a"`:                         "unexpected end of JSON input",
 	} {

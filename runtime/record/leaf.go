@@ -23,6 +23,9 @@ func (r *reader) leaf(p *plan, v reflect.Value) *Error {
 		problem.Offset = start
 		return problem
 	}
+	if p.strategy == asFloat && roundsInteger(v, text) || p.shortDecimal && roundsDecimal(v, text) {
+		return r.errorAt(start, "%s cannot hold %s, which has too many digits for a %s", r.path(), text.Describe(), v.Type())
+	}
 	if p.holdsTime {
 		pinOffsets(v, maxPinDepth)
 	}
@@ -68,6 +71,30 @@ func setLeaf(p *plan, v reflect.Value, text JSON) (ok bool, err error) {
 		return err == nil, nil
 	}
 	return false, nil
+}
+
+// roundsInteger reports whether number is a whole number in plain digits, and the float v that was read from
+// it neither equals it nor prints as it. JSON encoders print a large float in plain digits, ending in zeros.
+func roundsInteger(v reflect.Value, number JSON) bool {
+	const safeDigits = 7 // even a float32 holds every integer of this length
+	if len(number) <= safeDigits || hasFloatSyntax(number) {
+		return false
+	}
+	f, bits := v.Float(), v.Type().Bits()
+	return strconv.FormatFloat(f, 'f', -1, bits) != string(number) && strconv.FormatFloat(f, 'f', 0, 64) != string(number)
+}
+
+// A shortDecimal is govalues' Decimal, which rounds a number of over 19 digits as it reads it.
+type shortDecimal interface {
+	Coef() uint64
+	Scale() int
+	IsNeg() bool
+}
+
+// roundsDecimal reports whether the [shortDecimal] v has fewer digits than number, from which it was read.
+func roundsDecimal(v reflect.Value, number JSON) bool {
+	kept := strconv.AppendUint(nil, v.Interface().(shortDecimal).Coef(), 10)
+	return significantDigits(kept) < significantDigits(number)
 }
 
 // MaxExactFloat is 2⁵³. From here on a float64 cannot tell neighbouring integers apart.

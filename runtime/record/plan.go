@@ -35,12 +35,13 @@ const (
 
 // A plan holds what the decoder needs to know about one type, so that reflection works it out only once.
 type plan struct {
-	strategy  strategy
-	optional  bool  // see [Optional]
-	scalar    bool  // see [IsScalar]
-	holdsTime bool  // a type with UnmarshalJSON or UnmarshalText has a time.Time inside
-	open      bool  // an own record accepts unknown keys
-	key, elem *plan // of a map's keys; of the elements of a map or list, or of what a pointer points to
+	strategy     strategy
+	optional     bool  // see [Optional]
+	scalar       bool  // see [IsScalar]
+	holdsTime    bool  // a type with UnmarshalJSON or UnmarshalText has a time.Time inside
+	shortDecimal bool  // the type is a [shortDecimal]
+	open         bool  // an own record accepts unknown keys
+	key, elem    *plan // of a map's keys; of the elements of a map or list, or of what a pointer points to
 
 	fields     []Field
 	fieldPlans []*plan        // parallel to fields
@@ -84,6 +85,7 @@ func makePlan(t reflect.Type, made map[reflect.Type]*plan) *plan {
 		p.elem = makePlan(t.Elem(), made)
 	case byUnmarshalJSON, byUnmarshalText:
 		p.holdsTime = holdsTime(t, map[reflect.Type]bool{})
+		p.shortDecimal = t.Name() == "Decimal" && t.Implements(reflect.TypeFor[shortDecimal]()) // not a type that only embeds one
 	case asStruct, asOwnRecord, asNullable:
 		p.open, p.byKey = p.strategy == asOwnRecord && isOpen(t), map[string]int{}
 		p.quotedKeys = make([]string, len(p.fields))
