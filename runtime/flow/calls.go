@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"strings"
+
+	"github.com/rulegen/rulegen/runtime/record"
 )
 
 // A Call describes one `call` statement. A stored flow holds the description of each pending call,
@@ -65,7 +67,7 @@ func (f *frame[S]) appendTo(out []byte) []byte {
 	out = appendText(out, "under", f.call.Under)
 	out = append(appendKey(out, "context"), '[')
 	for _, entry := range f.call.Context {
-		out = appendQuoted(appendComma(out), entry)
+		out = record.AppendString(appendComma(out), entry)
 	}
 	out = appendText(append(out, ']'), "then", f.call.Then)
 	if f.call.ReadsText {

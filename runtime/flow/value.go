@@ -14,6 +14,7 @@ import (
 
 	rulegen "github.com/rulegen/rulegen/runtime"
 	"github.com/rulegen/rulegen/runtime/exact"
+	"github.com/rulegen/rulegen/runtime/record"
 )
 
 // A codec converts the values of one kind of Go type to and from the stored form.
@@ -127,7 +128,7 @@ func appendBytes(out []byte, text string) []byte {
 	if !utf8.ValidString(text) {
 		return appendTagged(out, "base64", base64.StdEncoding.EncodeToString([]byte(text)))
 	}
-	return appendQuoted(out, text)
+	return record.AppendString(out, text)
 }
 
 func (textCodec) decode(data jsonValue, v reflect.Value) error {

@@ -123,7 +123,8 @@ func TestHeadingsAreStoredAsWritten(t *testing.T) {
 	f := NewHeadings()
 	f.Start(epoch)
 	for _, want := range []string{"match next / case > 1 + 2", "match n / else", "match 1 + 2 / case 3"} {
-		if stored, _ := f.MarshalJSON(); !strings.Contains(string(stored), `"under":"`+want+`"`) {
+		quoted, _ := json.Marshal(want)
+		if stored, _ := json.Marshal(f); !strings.Contains(string(stored), `"under":`+string(quoted)) {
 			t.Errorf("%s lacks %s", stored, want)
 		}
 		f.Hear(epoch, "yes")
