@@ -118,3 +118,23 @@ func (m *Module) ignores(dir string) bool {
 		return at == 0 || at > 0 && !fromRoot
 	})
 }
+
+// GoFiles returns the absolute paths of the module's own Go files, for all builds. It includes the folders
+// that "./..." skips, such as testdata, since a run can name them. It passes over a folder that cannot be read.
+func (m *Module) GoFiles() (paths []string) {
+	_ = fs.WalkDir(os.DirFS(m.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
+		path := filepath.Join(m.Dir, name)
+		switch {
+		case err != nil || name == ".":
+		case entry.IsDir():
+			_, notAModule := os.Stat(filepath.Join(path, "go.mod"))
+			if notAModule == nil || name == "vendor" || entry.Name() == ".git" || entry.Name() == "node_modules" {
+				return fs.SkipDir
+			}
+		case IsGoFile(entry.Name()):
+			paths = append(paths, path)
+		}
+		return nil
+	})
+	return paths
+}

@@ -77,31 +77,18 @@ type user struct {
 	pending  []byte // the file's content if it comes from an overlay, to notice when it changes
 }
 
-// scanModule reads what every Go file of a module needs from the support package. It includes the
-// folders that "./..." skips, such as testdata, since a run can name them explicitly.
+// scanModule reads what every Go file of a module needs from the support package.
 func scanModule(module *load.Module) *moduleCopy {
 	c := &moduleCopy{module: module, dir: filepath.Join(module.Dir, RuntimeFolder), users: map[string]user{}}
-	// A file that cannot be read cannot be built either, so errors are ignored.
-	_ = fs.WalkDir(os.DirFS(module.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		path := filepath.Join(module.Dir, name)
-		switch {
-		case err != nil || name == ".":
-		case entry.IsDir():
-			_, notAModule := os.Stat(filepath.Join(path, "go.mod"))
-			if notAModule == nil || name == "vendor" || entry.Name() == ".git" || entry.Name() == "node_modules" {
-				return fs.SkipDir
-			}
-		case filepath.Ext(name) == ".go":
-			content, _ := os.ReadFile(path)
-			if !c.holds(path) {
-				c.users[path] = c.read(content)
-			} else if !load.HasHeader(content, codegen.Header) {
-				folder, _ := filepath.Rel(c.dir, filepath.Dir(path))
-				c.users[path] = user{uses: support.UsesOf(content, Copied(module).Path, filepath.ToSlash(folder))}
-			}
+	for _, path := range module.GoFiles() {
+		content, _ := os.ReadFile(path) // A file that cannot be read cannot be built either.
+		if !c.holds(path) {
+			c.users[path] = c.read(content)
+		} else if !load.HasHeader(content, codegen.Header) {
+			folder, _ := filepath.Rel(c.dir, filepath.Dir(path))
+			c.users[path] = user{uses: support.UsesOf(content, Copied(module).Path, filepath.ToSlash(folder))}
 		}
-		return nil
-	})
+	}
 	return c
 }
 

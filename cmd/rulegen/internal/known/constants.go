@@ -5,9 +5,6 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
-	"io/fs"
-	"maps"
-	"os"
 	"os/exec"
 	"path"
 	"path/filepath"
@@ -56,34 +53,15 @@ func constants(module *load.Module, overlay load.Overlay) (patterns []string) {
 
 // goFiles returns the absolute, sorted paths of the Go files in the module's packages.
 func (s *search) goFiles() []string {
-	var names []string
-	_ = fs.WalkDir(os.DirFS(s.module.Dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || name == "." {
-			return nil
-		}
-		absolute := filepath.Join(s.module.Dir, name)
-		if !entry.IsDir() {
-			names = append(names, absolute)
-			return nil
-		}
-		_, notAModule := os.Stat(filepath.Join(absolute, "go.mod"))
-		if notAModule == nil || name == "vendor" || name == Folder || entry.Name() == "node_modules" || entry.Name() == ".git" {
-			return fs.SkipDir
-		}
-		return nil
-	})
-	for name := range maps.Keys(s.overlay) {
-		if s.module.Holds(name) {
+	own := filepath.Join(s.module.Dir, Folder) + string(filepath.Separator)
+	names := slices.DeleteFunc(s.module.GoFiles(), func(name string) bool { return strings.HasPrefix(name, own) })
+	for name := range s.overlay {
+		if s.module.Holds(name) && load.IsGoFile(filepath.Base(name)) {
 			names = append(names, name)
 		}
 	}
 	slices.Sort(names)
-	return slices.DeleteFunc(slices.Compact(names), func(name string) bool { return !isGoName(filepath.Base(name)) })
-}
-
-// isGoName reports whether the go command reads a file of this name as Go.
-func isGoName(name string) bool {
-	return strings.HasSuffix(name, ".go") && name[0] != '.' && name[0] != '_'
+	return slices.Compact(names)
 }
 
 // parse returns as much of a Go file as can be parsed. Names that the file itself declares are
@@ -101,7 +79,7 @@ func (s *search) parse(name string) *goFile {
 func (s *search) filesIn(dir string) []*goFile {
 	if _, done := s.folders[dir]; !done && dir != "" {
 		names, _ := s.overlay.Files(dir)
-		for _, name := range slices.DeleteFunc(names, func(name string) bool { return !isGoName(name) }) {
+		for _, name := range slices.DeleteFunc(names, func(name string) bool { return !load.IsGoFile(name) }) {
 			s.folders[dir] = append(s.folders[dir], s.parse(filepath.Join(dir, name)))
 		}
 	}
