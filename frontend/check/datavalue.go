@@ -122,18 +122,9 @@ func (r *sheetReader) fromJSON(data record.JSON, column *rows.Column, p place) o
 
 // readsItself reports whether the user's Go code decodes values of type t.
 func readsItself(t types.Type) bool {
-	named, ok := types.Unalias(t).(*types.Named)
-	if kind := ir.KindOf(t); !ok || named.NumMethods() == 0 || kind == ir.KindTime || kind == ir.KindDate || kind == ir.KindDecimal || ir.ForeignOf(t) != nil {
-		return false
-	}
-	decodes := false
-	for method := range named.Methods() {
-		if method.Name() == ir.EnumMethod {
-			return false
-		}
-		decodes = decodes || method.Name() == "UnmarshalJSON" || method.Name() == "UnmarshalText"
-	}
-	return decodes && ir.RecordFields(t) == nil
+	kind := ir.KindOf(t)
+	isBuiltIn := kind == ir.KindTime || kind == ir.KindDate || kind == ir.KindDecimal || ir.ForeignOf(t) != nil || ir.EnumValues(t) != nil
+	return !isBuiltIn && hasOwnReader(t)
 }
 
 // plainValue decodes data as a constant for the type t, which is plain or loose. name is what messages call the value.
