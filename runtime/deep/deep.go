@@ -4,6 +4,8 @@ package deep
 import (
 	"reflect"
 	"time"
+
+	"github.com/rulegen/rulegen/runtime/show"
 )
 
 // Copy returns a copy of value that shares no pointer, slice or map with it.
@@ -42,8 +44,7 @@ func (d copier) unshare(v reflect.Value) {
 	switch v.Kind() {
 	case reflect.Struct:
 		for i := range v.NumField() {
-			field := v.Field(i)
-			d.unshare(reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()) // settable even if unexported
+			d.unshare(show.Exposed(v.Field(i)))
 		}
 	case reflect.Array:
 		d.unshareElements(v)

@@ -177,8 +177,7 @@ func layoutOf(t reflect.Type) *layout {
 	if cached, ok := layouts.Load(t); ok {
 		return cached.(*layout)
 	}
-	// An exact number is recognized by its name, because each module has its own copy of package exact.
-	l := &layout{exactNumber: (t.Name() == "Decimal" || t.Name() == "Real") && strings.HasSuffix(t.PkgPath(), "/exact")}
+	l := &layout{exactNumber: show.Predeclared(t) == "decimal" || isReal(t)}
 	switch reflect.New(t).Interface().(type) {
 	case json.Marshaler, encoding.TextMarshaler, *[]byte, *json.Number:
 		l.marshalsItself = true
@@ -189,4 +188,10 @@ func layoutOf(t reflect.Type) *layout {
 	}
 	layouts.Store(t, l)
 	return l
+}
+
+// isReal reports whether t is the exact.Real of any module's copy of the runtime: the struct that wraps a decimal in that type's own package.
+func isReal(t reflect.Type) bool {
+	return t.Name() == "Real" && t.Kind() == reflect.Struct && t.NumField() == 1 &&
+		show.Predeclared(t.Field(0).Type) == "decimal" && t.Field(0).Type.PkgPath() == t.PkgPath()
 }

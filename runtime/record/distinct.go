@@ -6,6 +6,8 @@ import (
 	"net/netip"
 	"reflect"
 	"time"
+
+	"github.com/rulegen/rulegen/runtime/show"
 )
 
 // Distinct returns a new list with the first of each group of elements of list that are [Equal].
@@ -89,7 +91,7 @@ func (h *Hasher) hash(v reflect.Value) (hash uint64) {
 		return 0
 	}
 	if _, hasMethod := h.byMethod(v, v); hasMethod {
-		return h.hashOpaque(addressable(v))
+		return h.hashOpaque(show.Addressable(v))
 	}
 	switch kind := v.Kind(); {
 	case kind == reflect.Pointer, kind == reflect.Interface:
@@ -103,10 +105,10 @@ func (h *Hasher) hash(v reflect.Value) (hash uint64) {
 			hash += h.mix(h.hash(key), h.hash(value)) // a sum does not depend on the order
 		}
 	case kind == reflect.Struct && (!IsNull(v.Type()) || v.Field(1).Bool()):
-		v = addressable(v)
+		v = show.Addressable(v)
 		for i := range v.NumField() {
 			if v.Type().Field(i).Name != "_" {
-				hash = h.mix(hash, h.hash(readable(v.Field(i))))
+				hash = h.mix(hash, h.hash(show.Exposed(v.Field(i))))
 			}
 		}
 	case isJSONNumber(v.Type()):
@@ -141,8 +143,7 @@ func (h *Hasher) hashOpaque(v reflect.Value) uint64 {
 	}: // shopspring/decimal
 		return maphash.String(h.seed, x.Rat().String())
 	}
-	// decimal and date have one form for each value, and mark themselves with this tag
-	if t := v.Type(); t.Kind() == reflect.Struct && t.NumField() > 0 && t.Field(0).Tag.Get("predeclared") != "" {
+	if show.UnderlyingPredeclared(v.Type()) != "" { // decimal and date have one form for each value
 		return maphash.Comparable(h.seed, v.Interface())
 	}
 	return 0

@@ -4,6 +4,8 @@ import (
 	"math/big"
 	"net/netip"
 	"reflect"
+
+	"github.com/rulegen/rulegen/runtime/show"
 )
 
 // Equal is the == of rules for lists, maps and structs. It compares them part by part, and gives
@@ -93,7 +95,7 @@ func (c *comparison) equal(x, y reflect.Value) bool {
 	case kind == reflect.Map:
 		return x.Len() == y.Len() && (c.seenBefore(x, y, 0) || c.entries(x, y))
 	case kind == reflect.Struct:
-		return c.fields(addressable(x), addressable(y))
+		return c.fields(show.Addressable(x), show.Addressable(y))
 	}
 	return x.Comparable() && x.Equal(y)
 }
@@ -137,7 +139,7 @@ func (c *comparison) fields(x, y reflect.Value) bool {
 		return !y.Field(1).Bool()
 	}
 	for i := range x.NumField() {
-		if x.Type().Field(i).Name != "_" && !c.equal(readable(x.Field(i)), readable(y.Field(i))) {
+		if x.Type().Field(i).Name != "_" && !c.equal(show.Exposed(x.Field(i)), show.Exposed(y.Field(i))) {
 			return false
 		}
 	}
@@ -151,7 +153,7 @@ func (c *comparison) byMethod(x, y reflect.Value) (same, decided bool) {
 	if !isComposite || t.Name() == "" || reflect.PointerTo(t).NumMethod() == 0 {
 		return false, false
 	}
-	self, other := addressable(x).Addr(), addressable(y).Addr()
+	self, other := show.Addressable(x).Addr(), show.Addressable(y).Addr()
 	if address, ok := self.Interface().(*netip.Addr); ok {
 		return plainAddress(*address) == plainAddress(*other.Interface().(*netip.Addr)), true
 	}
@@ -193,21 +195,6 @@ func (c *comparison) hasHiddenFields(t reflect.Type) bool {
 
 // plainAddress returns address without what rules ignore: the IPv6 form of an IPv4 address, and the zone.
 func plainAddress(address netip.Addr) netip.Addr { return address.Unmap().WithZone("") }
-
-// readable returns an addressable field in a form that reflect allows to be read even if it is private.
-func readable(field reflect.Value) reflect.Value {
-	return reflect.NewAt(field.Type(), field.Addr().UnsafePointer()).Elem()
-}
-
-// addressable returns v, or a copy of v if v has no address.
-func addressable(v reflect.Value) reflect.Value {
-	if v.CanAddr() {
-		return v
-	}
-	copied := reflect.New(v.Type()).Elem()
-	copied.Set(v)
-	return copied
-}
 
 func isJSONNumber(t reflect.Type) bool { return t.Name() == "Number" && t.PkgPath() == "encoding/json" }
 

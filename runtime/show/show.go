@@ -109,8 +109,8 @@ func infoFor(t reflect.Type) *typeInfo {
 		info.fields = append(info.fields, FieldName(t.Field(i)))
 		info.isHidden = append(info.isHidden, t.Field(i).Tag.Get("json") == "-")
 	}
-	if t.NumField() > 0 && t.Field(0).PkgPath == t.PkgPath() { // `type Money exact.Decimal` has the tag too, but is another type
-		info.predeclared = t.Field(0).Tag.Get("predeclared")
+	if name := UnderlyingPredeclared(t); name != "" && t.Field(0).PkgPath == t.PkgPath() {
+		info.predeclared = name
 	}
 	typeInfos.Store(t, info)
 	return info
@@ -123,6 +123,14 @@ func Predeclared(t reflect.Type) string {
 		return ""
 	}
 	return infoFor(t).predeclared
+}
+
+// UnderlyingPredeclared is like [Predeclared], but also takes a type that is defined from one, such as `type Money exact.Decimal`.
+func UnderlyingPredeclared(t reflect.Type) string {
+	if t.Kind() != reflect.Struct || t.NumField() == 0 {
+		return ""
+	}
+	return t.Field(0).Tag.Get("predeclared")
 }
 
 // append appends the text of v to out.

@@ -52,8 +52,7 @@ func isImmutable(t reflect.Type) bool {
 	if known, ok := immutable.Load(t); ok {
 		return known.(bool)
 	}
-	// Each module has its own copy of the runtime, whose types are known by a tag on their first field.
-	result := t == reflect.TypeFor[time.Time]() || t.NumField() > 0 && t.Field(0).Tag.Get("predeclared") != "" || hasImmutableFields(t)
+	result := t == reflect.TypeFor[time.Time]() || show.UnderlyingPredeclared(t) != "" || hasImmutableFields(t)
 	immutable.Store(t, result)
 	return result
 }
