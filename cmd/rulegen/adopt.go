@@ -9,6 +9,7 @@ import (
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/adopt"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/codegen"
+	"github.com/rulegen/rulegen/ir"
 )
 
 var adoptCommand = &command{
@@ -87,25 +88,17 @@ func printAdoption(result *adopt.Result, verb string, application bool) {
 			public++
 		}
 	}
-	fmt.Printf("%s %d of %s of regexp, in %s", verb, moved, counted(len(result.Findings)-earlier, "use"), counted(len(result.Edits), "file"))
+	fmt.Printf("%s %d of %s of regexp, in %s", verb, moved, ir.Counted(len(result.Findings)-earlier, "use"), ir.Counted(len(result.Edits), "file"))
 	if earlier > 0 {
 		fmt.Printf("; the drop-in already had %d", earlier)
 	}
 	fmt.Println()
 	if public > 0 && !application {
 		fmt.Printf("The public API holds back %s. If no other module imports this one, run adopt again with -app.\n"+
-			"Otherwise keep each exported regex for callers, and search with a private one of the same pattern.\n", counted(public, "use"))
+			"Otherwise keep each exported regex for callers, and search with a private one of the same pattern.\n", ir.Counted(public, "use"))
 	}
 	if dynamic > 0 {
 		fmt.Printf("Patterns are built at run time in %s, and get faster once they are recorded on typical input:\n"+
-			"\trulegen record -- go test ./...\n", counted(dynamic, "place"))
+			"\trulegen record -- go test ./...\n", ir.Counted(dynamic, "place"))
 	}
-}
-
-// counted returns a number with a noun, such as "1 file" or "2 files".
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -6,10 +6,10 @@ import (
 	"io"
 	"maps"
 	"slices"
-	"strconv"
 	"time"
 
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/known"
+	"github.com/rulegen/rulegen/ir"
 )
 
 // The limits on the lists of patterns by time. The patterns that are added are always printed
@@ -31,9 +31,9 @@ func (f *Findings) PrintAdded(w io.Writer, listName string) {
 	}
 	switch marked := len(f.Changed) - added; {
 	case added > 0:
-		fmt.Fprintf(w, "Added %s to %s. Check the lines above for private text before you commit it.\n", count(added), listName)
+		fmt.Fprintf(w, "Added %s to %s. Check the lines above for private text before you commit it.\n", ir.Counted(added, "pattern"), listName)
 	case marked > 0:
-		fmt.Fprintf(w, "Marked %s as hot in %s.\n", count(marked), listName)
+		fmt.Fprintf(w, "Marked %s as hot in %s.\n", ir.Counted(marked, "pattern"), listName)
 	default:
 		fmt.Fprintf(w, "Nothing to add to %s.\n", listName)
 	}
@@ -69,10 +69,10 @@ func (f *Findings) timeSentence() string {
 func (f *Findings) printKnown(w io.Writer, patterns map[string]known.Pattern) {
 	hot := slices.DeleteFunc(slices.Collect(maps.Keys(patterns)), func(text string) bool { return !patterns[text].Hot })
 	if len(hot) == 0 {
-		fmt.Fprintf(w, "Known: %s, none hot.\n", count(len(patterns)))
+		fmt.Fprintf(w, "Known: %s, none hot.\n", ir.Counted(len(patterns), "pattern"))
 		return
 	}
-	fmt.Fprintf(w, "Known: %s, %d hot:\n", count(len(patterns)), len(hot))
+	fmt.Fprintf(w, "Known: %s, %d hot:\n", ir.Counted(len(patterns), "pattern"), len(hot))
 	f.printByTime(w, hot)
 }
 
@@ -105,13 +105,6 @@ func (f *Findings) printLimits(w io.Writer) {
 	if f.profile.truncated {
 		fmt.Fprintf(w, "The recording stopped early, at its limit of %d MB. Record fewer processes at a time.\n", MaxLog>>20)
 	}
-}
-
-func count(patterns int) string {
-	if patterns == 1 {
-		return "1 pattern"
-	}
-	return strconv.Itoa(patterns) + " patterns"
 }
 
 // percent writes a share from 0 to 1. It writes "0%" only for nothing at all.

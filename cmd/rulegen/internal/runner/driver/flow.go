@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rulegen/rulegen/runtime/flow"
 	"github.com/rulegen/rulegen/runtime/invoke"
 	"github.com/rulegen/rulegen/runtime/record"
 	"github.com/rulegen/rulegen/runtime/trace"
@@ -47,19 +48,9 @@ type Turn struct {
 	BadArguments bool `json:"badArguments,omitempty"` // Error is about the arguments of Start
 }
 
-// conversation has the methods of a generated flow that the driver uses.
-type conversation interface {
-	Start(now time.Time) ([]string, error)
-	Hear(now time.Time, text string) ([]string, error)
-	Tick(now time.Time) ([]string, error)
-	Deadline() (time.Time, bool)
-	State() string
-	Done() bool
-}
-
 // A chat is a running flow with a clock of its own.
 type chat struct {
-	conversation
+	flow.Flow
 	skipped time.Duration // how far the chat's clock is ahead of the real one
 }
 
@@ -119,7 +110,7 @@ func (s *flowServer) start(move Move) (turn Turn) {
 	if problem != nil {
 		return Turn{Error: problem.Message, BadArguments: true}
 	}
-	c := &chat{conversation: s.constructor.Call(args)[0].Interface().(conversation)}
+	c := &chat{Flow: s.constructor.Call(args)[0].Interface().(flow.Flow)}
 	s.chats[move.Chat] = c
 	var err error
 	turn.Said, err = c.Start(c.now())
@@ -189,7 +180,7 @@ func (s *flowServer) describe(c *chat, turn *Turn) {
 	if !s.request.Explain {
 		return
 	}
-	fields := reflect.ValueOf(c.conversation).MethodByName("Variables").Call(nil)[0]
+	fields := reflect.ValueOf(c.Flow).MethodByName("Variables").Call(nil)[0]
 	turn.Values = map[string]json.RawMessage{}
 	for i, name := range s.variables {
 		text := s.names.Redacted(fields.Field(i).Interface())
