@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -45,6 +46,10 @@ func (s *Server) save(ctx context.Context, w *workspace, _ struct{}) (saved, err
 			return reply, fmt.Errorf("%s %w", name, err)
 		}
 		if !bytes.Equal(old, content) {
+			// The plan replaces a file by renaming another, which the file's own permissions do not prevent.
+			if info, err := os.Stat(target); err == nil && info.Mode().Perm()&0o200 == 0 {
+				return reply, fmt.Errorf("%s is read-only, so nothing was saved. Make it writable or discard your changes to it, and save again", name)
+			}
 			plan.Changes = append(plan.Changes, pipeline.Change{Path: w.absolute(name), Old: old, New: content})
 		}
 		reply.Files[name], err = newDiskFile(content)

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { chmodSync, existsSync, mkdirSync, readFileSync } from "node:fs";
 import { mainPathTest, pageTest } from "./harness";
 
 mainPathTest("saving changes only what was edited, and generates", async ({ page, dir, read, write, open, see, replace, typeInCell }) => {
@@ -54,4 +54,17 @@ pageTest("saving never overwrites a change on disk", async ({ read, write, see, 
   await see(".notice", "the Go was not generated");
   assert.match(read("shop.rules"), /totl/);
   assert.equal(read("shop_rules.go"), generated);
+});
+
+pageTest("saving refuses a read-only file, and keeps the edit", async ({ dir, read, open, see, click, typeInCell, save }) => {
+  const before = read("fees.csv");
+  chmodSync(`${dir}/fees.csv`, 0o444);
+  await open("fees.csv");
+  await typeInCell(4, 4, "5");
+  await click("Save");
+  await see("[role=alert]", "fees.csv is read-only, so nothing was saved");
+  assert.equal(read("fees.csv"), before);
+  chmodSync(`${dir}/fees.csv`, 0o644);
+  await save();
+  assert.equal(read("fees.csv"), before.replace(";4,90", ";5"));
 });
