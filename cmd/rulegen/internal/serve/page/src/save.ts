@@ -1,5 +1,6 @@
 // The buttons that save and generate, their status line, and the notices that report how that went.
 import { button, count, fill, h } from "./dom";
+import { commandLetter } from "./keys";
 import type { Generated } from "./protocol";
 import { type TestRun, foldersToTest, goState, noteGenerated, onSavedState, testRuns, wentWrong } from "./saved";
 import { failure, notice, placeLink, problemItem } from "./status";
@@ -105,7 +106,7 @@ export function saveControls() {
   const generateButton = button("Generate the Go", () => generateBy(() => ask("generate", {}, []), false), { title: "Generate the Go from the saved files, and run the tests" });
   const outdated = h("div", { class: "report" }, notice("warning", "The Go is out of date. It was made from other rules or tables than the saved ones, or by another version of rulegen. The program stays as it was until you generate the Go."));
   addEventListener("keydown", (event) => {
-    if (event.key.toLowerCase() !== "s" || event.altKey || !(event.ctrlKey || event.metaKey)) return;
+    if (commandLetter(event) !== "s") return;
     event.preventDefault();
     void save();
   });

@@ -6,6 +6,7 @@ import "./sheets";
 import "./create";
 import "./save";
 import "./drafts";
+import "./typing";
 import "./try";
 import "./views";
 import "./regexes";

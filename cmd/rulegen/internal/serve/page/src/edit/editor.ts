@@ -10,6 +10,7 @@ import type { Place, Problem, Step } from "../protocol";
 import { edit, fileAt, store } from "../store";
 import { assistance } from "./assist";
 import { decorationLayer } from "./decorations";
+import { followItem } from "./follow";
 import { cellRanges } from "./sheet";
 import type { Surface } from "./surface";
 
@@ -41,18 +42,14 @@ export class TextEditor implements Surface {
     this.element = this.view.dom;
   }
 
-  get cursor() {
-    const { doc, selection } = this.view.state;
-    const line = doc.lineAt(selection.main.head);
-    return { path: this.path, line: line.number, from: selection.main.head - line.from };
-  }
-
-  moveTo(at: Place) {
+  takeOver(older: Surface): (() => void) | undefined {
+    if (!(older instanceof TextEditor)) return undefined;
+    const { doc, selection: { main: { head } } } = older.view.state;
+    const line = doc.lineAt(head);
+    const index = followItem(doc.toJSON(), this.view.state.doc.toJSON(), line.number - 1);
+    const at = { path: this.path, line: index === undefined ? line.number : index + 1, from: head - line.from };
     this.view.dispatch({ selection: { anchor: this.rangeOf(at).from } });
-  }
-
-  focus() {
-    this.view.focus();
+    return index !== undefined && document.activeElement === older.view.contentDOM ? () => this.view.focus() : undefined;
   }
 
   /** Returns the offsets of a place. In a CSV file, a place with no range within its line is a row or a cell. */

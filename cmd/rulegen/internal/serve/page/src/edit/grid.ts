@@ -1,11 +1,13 @@
 // The grid editor for tables. It handles keys and the clipboard as a spreadsheet does; mouse.ts handles the mouse, and cells.ts draws it.
 import { button, fill, h } from "../dom";
 import type { EditBuffer } from "../drafts";
+import { commandLetter, isBrowserShortcut, isCommand } from "../keys";
 import type { Place, Problem, Step } from "../protocol";
 import { edit } from "../store";
 import { Cells, cellKey, rowHeight } from "./cells";
 import { fromClipboard, onClipboard, toClipboard } from "./clipboard";
 import { Finder } from "./find";
+import { followCell } from "./follow";
 import { marksOf } from "./marks";
 import { followMouse } from "./mouse";
 import { type Position, Selection, cellName } from "./selection";
@@ -26,6 +28,8 @@ export class Grid implements Surface {
   private firedRule = "";
   /** The cell to which Tab last moved, and the column in which that run of Tabs began. */
   private tabbed?: { to: Position; firstColumn: number };
+  /** The text box of the cell that was last opened, and whether that cell is being typed over. */
+  private opened?: { input: HTMLTextAreaElement; typedOver: boolean };
 
   constructor(private buffer: EditBuffer, private sheet: Sheet) {
     const cells = (this.cells = new Cells(sheet, buffer.path));
@@ -34,7 +38,7 @@ export class Grid implements Surface {
     cells.element.setAttribute("aria-label", `Table ${buffer.path}`);
     cells.element.setAttribute("aria-readonly", String(!sheet.editable));
     this.element.onkeydown = (event) => {
-      if (isCommand(event) && event.key.toLowerCase() === "f") this.finder.focus();
+      if (commandLetter(event) === "f") this.finder.focus();
       else if (event.target !== cells.element || !this.press(event)) return;
       event.preventDefault();
     };
@@ -70,16 +74,19 @@ export class Grid implements Surface {
     ];
   }
 
-  get cursor() {
-    const { row, column } = this.cells.selection.active;
-    return { path: this.buffer.path, line: row + 1, column: column + 1 };
+  takeOver(older: Surface): (() => void) | undefined {
+    if (!(older instanceof Grid)) return undefined;
+    const { cells, opened } = older;
+    const cell = followCell(older.sheet, this.sheet, cells.selection.active);
+    this.show(cell ?? cells.selection.active);
+    if (!cell) return undefined;
+    if (document.activeElement === cells.element) return () => this.focus();
+    if (document.activeElement !== opened?.input) return undefined;
+    const { value, selectionStart, selectionEnd } = opened.input;
+    return () => this.openCell(value, opened.typedOver).setSelectionRange(selectionStart, selectionEnd);
   }
 
-  moveTo(at: Place) {
-    this.show(positionOf(at));
-  }
-
-  focus() {
+  private focus() {
     this.cells.element.focus({ preventScroll: true });
   }
 
@@ -109,7 +116,7 @@ export class Grid implements Surface {
     const isNew = this.firedRule !== `${line}:${column}`;
     this.firedRule = `${line}:${column}`;
     // Saving shows the same result again. That must not move the selection, at which the buttons act.
-    if (isNew && !this.element.contains(document.activeElement)) this.moveTo({ ...this.cursor, ...held[0].at });
+    if (isNew && !this.element.contains(document.activeElement)) this.show({ row: line - 1, column: column ? column - 1 : this.cells.selection.active.column });
   }
 
   /** Sets the selection and takes the focus, without scrolling. */
@@ -198,14 +205,14 @@ export class Grid implements Surface {
     const { key, shiftKey, altKey } = event;
     const { cells, sheet } = this;
     const { selection } = cells;
-    const command = isCommand(event);
+    const [command, letter] = [isCommand(event), commandLetter(event)];
     const move = this.destination(event, shiftKey ? selection.end : selection.active);
     if (altKey && shiftKey && /^Arrow(Left|Right)$/.test(key)) this.widen(key === "ArrowRight" ? widthStep : -widthStep);
     else if (move && shiftKey) this.extendTo(move);
     else if (move) this.goTo(move);
     else if (key === " " && (shiftKey || command)) this.select(command ? sheet.wholeColumns(selection) : sheet.wholeRows(selection));
-    else if (command && /^a$/i.test(key)) this.select(sheet.whole);
-    else if (command && /^[yz]$/i.test(key)) this.update(() => (shiftKey || /y/i.test(key) ? sheet.redo() : sheet.undo()));
+    else if (letter === "a") this.select(sheet.whole);
+    else if (letter === "y" || letter === "z") this.update(() => (shiftKey || letter === "y" ? sheet.redo() : sheet.undo()));
     else if (command || isBrowserShortcut(event)) return false;
     else if (key === "Tab") {
       if (shiftKey ? selection.active.column === 0 : selection.active.column >= sheet.width - 1) return false; // At the table's edge, Tab leaves the grid.
@@ -232,25 +239,27 @@ export class Grid implements Surface {
     cells.layOut();
   }
 
-  /**
-   * Edits the active cell: from its present text or, if the user has simply begun to type, from `start`.
-   * Each key reaches the draft at once, so saving or reloading loses none.
-   */
+  /** Edits the active cell: from its present text or, if the user has simply begun to type, from `start`. */
   private type(start?: string) {
+    const { row, column } = this.cells.selection.active;
+    if (!this.sheet.editable) return;
+    this.openCell(start ?? this.sheet.cell(row, column), start !== undefined).dispatchEvent(new Event("input"));
+  }
+
+  /** Puts a text box in the active cell, and returns it. Each key reaches the draft at once, so saving or reloading loses none. */
+  private openCell(text: string, typedOver: boolean) {
     const { cells, sheet } = this;
     const { active } = cells.selection;
     const { row, column } = active;
-    if (!sheet.editable) return;
     this.goTo(active);
     const input = h("textarea", { rows: 1, wrap: "off", spellcheck: "false", "aria-label": `Cell ${cellName(active)}` });
-    const write = () => {
+    sheet.begin(cells.selection);
+    input.value = text;
+    input.oninput = () => {
       sheet.restartStep();
       sheet.set(row, column, input.value);
       this.publish();
     };
-    sheet.begin(cells.selection);
-    input.value = start ?? sheet.cell(row, column);
-    input.oninput = write;
     input.onblur = () => {
       if (document.activeElement === input) return; // The whole window lost the focus, and the edit goes on when it returns.
       input.onblur = null;
@@ -262,7 +271,7 @@ export class Grid implements Surface {
       const step = event.shiftKey ? -1 : 1;
       // As in a spreadsheet, the arrow keys leave a cell that is being typed over. In a cell that was
       // opened for editing they move the caret, except that Up and Down leave a cell of one line.
-      const leaves = start === undefined ? /Up|Down/.test(event.key) && !input.value.includes("\n") : /Arrow|Page/.test(event.key);
+      const leaves = typedOver ? /Arrow|Page/.test(event.key) : /Up|Down/.test(event.key) && !input.value.includes("\n");
       const move = leaves && !event.shiftKey && this.destination(event, active);
       if (event.key === "Escape") this.update(() => sheet.restartStep());
       else if (event.key === "Enter") this.goTo({ row: row + step, column: this.firstColumn });
@@ -274,7 +283,8 @@ export class Grid implements Surface {
     cells.typing = true;
     cells.elementAt(active)?.replaceChildren(input);
     input.focus();
-    write();
+    this.opened = { input, typedOver };
+    return input;
   }
 
   private copy() {
@@ -302,14 +312,4 @@ export class Grid implements Surface {
       return repeats ? selection : new Selection(topLeft, { row: topLeft.row + height - 1, column: topLeft.column + width - 1 });
     });
   }
-}
-
-/** Reports whether Ctrl, or ⌘ on a Mac, is held. Ctrl with Alt is AltGr, which types a character. */
-function isCommand({ ctrlKey, metaKey, altKey }: KeyboardEvent) {
-  return (ctrlKey || metaKey) && !altKey;
-}
-
-/** Reports whether Alt is held with a letter or a digit, as in Alt+D for the address bar. On a Mac, Alt types other characters, such as @. */
-function isBrowserShortcut({ altKey, ctrlKey, key }: KeyboardEvent) {
-  return altKey && !ctrlKey && /^[a-z\d]$/i.test(key);
 }

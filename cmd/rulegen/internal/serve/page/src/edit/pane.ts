@@ -29,22 +29,20 @@ export function filePane() {
 
   const discard = button("Discard changes", () => discardChanges(store.path));
 
-  /** Returns the kept editor if it still shows the file as it is, and otherwise a new one at the same place. */
-  function surfaceFor(path: string, mode: string) {
+  /** Returns the kept editor if it still shows the file as it is, and otherwise a new one at the same place. For `resume`, see `takeOver`. */
+  function surfaceFor(path: string, mode: string): { surface: Surface; resume?: () => void } {
     const [file, kind, key] = [store.layouts.get(path), fileAt(path)?.kind, `${path}\n${mode}`];
     const view = file?.sheets.find(({ name }) => kind === "workbook" ? name === mode : mode === "Grid");
     const readOnly = !file || file.readOnly;
     const [kept, layout] = [editors.get(key), kind === "workbook" ? view : view ? view.header + view.separator : readOnly];
-    if (kept && kept.layout === layout && kept.buffer.catchUp()) return kept.surface;
+    if (kept && kept.layout === layout && kept.buffer.catchUp()) return kept;
     const buffer = new EditBuffer(drafts, path);
     const made = view ? new Grid(buffer, new Sheet(view, buffer.text)) : new TextEditor(buffer, readOnly);
     editors.set(key, { surface: made, buffer, layout });
-    if (kept) {
-      const top = scrollerOf(kept.surface)?.scrollTop ?? 0;
-      made.moveTo(kept.surface.cursor);
-      requestAnimationFrame(() => top > 0 && scrollerOf(made)?.scrollTo({ top }));
-    }
-    return made;
+    if (!kept) return { surface: made };
+    const top = scrollerOf(kept.surface)?.scrollTop ?? 0;
+    requestAnimationFrame(() => top > 0 && scrollerOf(made)?.scrollTo({ top }));
+    return { surface: made, resume: made.takeOver(kept.surface) };
   }
 
   function drawBanner() {
@@ -72,13 +70,13 @@ export function filePane() {
     fill(bar, h("h2", {}, baseName(path)), choices.length > 0 && switcher(choices, mode, (name) => void choose(name)), reader, h("span", { class: "quiet grow" }, remark), discard, guideButton);
     drawBanner();
     bar.hidden = list.hidden = !path;
-    surface = path && !file?.error ? surfaceFor(path, mode) : undefined;
+    const shown = path && !file?.error ? surfaceFor(path, mode) : undefined;
+    surface = shown?.surface;
     if (!surface) {
       fill(holder, file?.error ? failure(file.error) : store.listing.files.length === 0 && noFiles());
     } else if (holder.firstChild !== surface.element) {
-      const hadFocus = holder.contains(document.activeElement);
       fill(holder, surface.element);
-      if (hadFocus) surface.focus();
+      shown?.resume?.();
     }
     surface?.showSteps(steps);
     drawProblems();
