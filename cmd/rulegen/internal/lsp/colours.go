@@ -63,8 +63,8 @@ func (s *server) SemanticTokensFull(_ context.Context, params *protocol.Semantic
 		for line := range strings.SplitSeq(colour.At.Text(), "\n") {
 			if line != "" {
 				between := file.Source.Text[previous:start]
-				lines, columns := strings.Count(between, "\n"), utf16Len(between[strings.LastIndex(between, "\n")+1:])
-				tokens.Data, previous = append(tokens.Data, uint32(lines), columns, utf16Len(line), kind, modifiers), start
+				lines, columns := strings.Count(between, "\n"), assist.UTF16Len(between[strings.LastIndex(between, "\n")+1:])
+				tokens.Data, previous = append(tokens.Data, uint32(lines), uint32(columns), uint32(assist.UTF16Len(line)), kind, modifiers), start
 			}
 			start += len(line) + 1
 		}

@@ -17,14 +17,6 @@ import (
 
 const byteOrderMark = "\uFEFF"
 
-// utf16Len returns the length of a text in UTF-16 code units, in which the protocol counts columns.
-func utf16Len(text string) (units uint32) {
-	for _, r := range text {
-		units += uint32(utf16.RuneLen(r))
-	}
-	return units
-}
-
 // offsetOf converts a protocol position to a byte offset in the source. A position past the end of
 // its line, or of the text, gives the offset of that end.
 func offsetOf(source *diag.Source, at protocol.Position) int {
@@ -44,7 +36,7 @@ func offsetOf(source *diag.Source, at protocol.Position) int {
 
 func positionOf(source *diag.Source, offset int32) protocol.Position {
 	line := source.Range(int(offset), int(offset)).Line()
-	return protocol.Position{Line: uint32(line - 1), Character: utf16Len(source.Text[source.Line(line).Start:offset])}
+	return protocol.Position{Line: uint32(line - 1), Character: uint32(assist.UTF16Len(source.Text[source.Line(line).Start:offset]))}
 }
 
 func rangeOf(at diag.Range) protocol.Range {

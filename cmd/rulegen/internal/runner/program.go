@@ -59,7 +59,7 @@ func (p *program) build(ctx context.Context) (executable string, _ error) {
 		return "", err
 	}
 	executable = filepath.Join(dir, "run.exe")
-	err = p.runGo(ctx, overlay, dir, []string{"test", "-c", "-vet=off", "-ldflags=-s -w", "-o", executable}, ".")
+	err = BuildTests(ctx, p.pkg.Dir, overlay, executable)
 	if err != nil {
 		os.RemoveAll(dir)
 		return "", err
@@ -67,12 +67,18 @@ func (p *program) build(ctx context.Context) (executable string, _ error) {
 	return executable, nil
 }
 
-// runGo runs a go command that builds the package target, in the folder of p's package, with the files of overlay.
+// BuildTests compiles the tests of the package in dir, with the files of overlay, to the program executable.
+// That must lie in a temporary folder, which the caller removes.
+func BuildTests(ctx context.Context, dir string, overlay load.Overlay, executable string) error {
+	return runGo(ctx, dir, overlay, filepath.Dir(executable), []string{"test", "-c", "-vet=off", "-ldflags=-s -w", "-o", executable}, ".")
+}
+
+// runGo runs a go command that builds the package target, in the folder dir, with the files of overlay.
 // An interrupted go command leaves its work folder behind, so that goes into scratch, which the caller removes.
-func (p *program) runGo(ctx context.Context, overlay load.Overlay, scratch string, args []string, target string) error {
+func runGo(ctx context.Context, dir string, overlay load.Overlay, scratch string, args []string, target string) error {
 	return overlay.WithFlags(func(flags []string) error {
 		cmd := exec.CommandContext(ctx, "go", slices.Concat(args, flags, []string{target})...)
-		cmd.Dir = p.pkg.Dir
+		cmd.Dir = dir
 		cmd.Env = append(cmd.Environ(), "GOTMPDIR="+scratch)
 		output, err := cmd.CombinedOutput()
 		switch {

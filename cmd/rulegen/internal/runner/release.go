@@ -77,7 +77,7 @@ func Release(ctx context.Context, s *Subject, output string) error {
 	if s.Package.Name != "main" {
 		target = "./" + mainFolder
 	}
-	return program.runGo(ctx, overlay, scratch, []string{"build", "-trimpath", "-ldflags=-s -w", "-o", output}, target)
+	return runGo(ctx, program.pkg.Dir, overlay, scratch, []string{"build", "-trimpath", "-ldflags=-s -w", "-o", output}, target)
 }
 
 // releaseEntryFiles returns the Go files, by path, that make the subject's package a program for service.

@@ -72,7 +72,7 @@ func inFile[Reply any](s *Server, w *workspace, at cursor, answer func(*assist.F
 		if at.Offset <= 0 {
 			return answer(file, offset), nil
 		}
-		at.Offset -= utf16Len(string(r))
+		at.Offset -= assist.UTF16Len(string(r))
 	}
 	return answer(file, len(file.Source.Text)), nil
 }
@@ -107,7 +107,7 @@ type completion struct {
 func (s *Server) complete(_ context.Context, w *workspace, at cursor) (completions, error) {
 	return inFile(s, w, at, func(file *assist.File, offset int) completions {
 		replaced, options := file.Complete(offset)
-		reply := completions{From: utf16Len(file.Source.Text[:replaced.Start])}
+		reply := completions{From: assist.UTF16Len(file.Source.Text[:replaced.Start])}
 		for _, option := range options {
 			reply.Options = append(reply.Options, completion{option.Label, option.Detail, option.Doc})
 		}
@@ -129,6 +129,6 @@ func (s *Server) hover(_ context.Context, w *workspace, at cursor) (hovered, err
 			return hovered{}
 		}
 		doc := strings.TrimSpace(found.Doc + "\n" + strings.Join(found.Explanation, "\n"))
-		return hovered{utf16Len(text[:found.At.Start]), utf16Len(text[:found.At.End]), found.Code, doc}
+		return hovered{assist.UTF16Len(text[:found.At.Start]), assist.UTF16Len(text[:found.At.End]), found.Code, doc}
 	})
 }

@@ -29,7 +29,7 @@ func literal(home *types.Package, t types.Type, value record.JSON) string {
 		return "{" + strings.Join(entryLiterals(home, t, value), ", ") + "}"
 	case record.Array:
 		if kind := ir.KindOf(t); kind == ir.KindSlice || kind == ir.KindArray {
-			t = elementOf(t)
+			t = ir.Elem(t)
 		}
 		var elements []string
 		for element := range value.Members() {

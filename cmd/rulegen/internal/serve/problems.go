@@ -71,7 +71,7 @@ func (m *module) placeOf(r diag.Range) place {
 	if cell := r.Source.Cell; cell != nil {
 		at.Sheet, at.Column = cell.Sheet, cell.Column
 	} else {
-		at.From, at.Length = utf16Len(r.Source.Text[r.Source.Line(at.Line).Start:r.Start]), utf16Len(r.Text())
+		at.From, at.Length = assist.UTF16Len(r.Source.Text[r.Source.Line(at.Line).Start:r.Start]), assist.UTF16Len(r.Text())
 	}
 	return at
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/assist"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/excerpt"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner/driver"
@@ -86,7 +87,7 @@ func (s *Server) regex(ctx context.Context, w *workspace, args regexArgs) (searc
 	if args.Name == "" {
 		if _, fault := regex.Parse(args.Pattern); fault != nil {
 			_, size := utf8.DecodeRuneInString(args.Pattern[fault.Offset:])
-			return searched{Fault: &patternFault{fault.Message, utf16Len(args.Pattern[:fault.Offset]), utf16Len(args.Pattern[:fault.Offset+size])}}, nil
+			return searched{Fault: &patternFault{fault.Message, assist.UTF16Len(args.Pattern[:fault.Offset]), assist.UTF16Len(args.Pattern[:fault.Offset+size])}}, nil
 		}
 		key = []string{args.Pattern}
 	}

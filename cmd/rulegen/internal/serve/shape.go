@@ -81,16 +81,16 @@ func (s *shaper) field(name, key string, t types.Type) field {
 				f.Choices = append(f.Choices, c.Name())
 			}
 		}
-	case hasMethod(t, "UnmarshalText"):
+	case ir.HasMethod(t, "UnmarshalText"):
 		f.Kind, f.Optional = "text", true
-	case hasMethod(t, "UnmarshalJSON") && ir.RecordFields(t) == nil:
+	case ir.HasMethod(t, "UnmarshalJSON") && ir.RecordFields(t) == nil:
 	case kind == ir.KindStruct:
 		f.Kind = "record"
 		for _, m := range membersOf(s.home, t) {
 			f.Fields = append(f.Fields, s.field(m.name, m.key, m.Type()))
 		}
 	case kind == ir.KindSlice || kind == ir.KindArray:
-		f.Kind, f.Fields = "list", []field{s.field("", "", elementOf(t))}
+		f.Kind, f.Fields = "list", []field{s.field("", "", ir.Elem(t))}
 	}
 	return f
 }
@@ -128,14 +128,6 @@ func inside(t types.Type) types.Type {
 		return value.Type()
 	}
 	return nil
-}
-
-func elementOf(t types.Type) types.Type {
-	return t.Underlying().(interface{ Elem() types.Type }).Elem()
-}
-
-func hasMethod(t types.Type, name string) bool {
-	return types.NewMethodSet(types.NewPointer(t)).Lookup(nil, name) != nil
 }
 
 // A member is a field of a struct that rules can name.

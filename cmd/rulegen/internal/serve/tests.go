@@ -1,10 +1,8 @@
 package serve
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/load"
 	"github.com/rulegen/rulegen/ir"
@@ -89,16 +88,10 @@ func (s *Server) goTest(ctx context.Context, dir string, overlay load.Overlay, p
 	}
 	defer os.RemoveAll(temp)
 	binary := filepath.Join(temp, "test.exe")
-	var output []byte
-	err = overlay.WithFlags(func(flags []string) (err error) {
-		build := exec.CommandContext(ctx, "go", append([]string{"test", "-c", "-vet=off", "-ldflags=-s -w", "-o", binary}, flags...)...)
-		build.Dir, build.Env = dir, append(build.Environ(), "GOTMPDIR="+temp)
-		output, err = build.CombinedOutput()
-		return err
-	})
-	if err != nil {
-		return "", fmt.Errorf("the tests do not build: %w\n%s", err, bytes.TrimSpace(output))
+	if err := runner.BuildTests(ctx, dir, overlay, binary); err != nil {
+		return "", err
 	}
+	var output []byte
 	err = withTimeout(ctx, batchFactor*s.timeout, func(ctx context.Context) error {
 		run := exec.CommandContext(ctx, binary, "-test.v=test2json", "-test.run="+pattern)
 		run.Dir, run.WaitDelay = dir, time.Second

@@ -11,6 +11,8 @@ import (
 	"github.com/aymanbagabas/go-udiff"
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/assist"
 )
 
 var lineEnd = regexp.MustCompile(`\r\n?|\n`)
@@ -130,25 +132,13 @@ func usualLineEnd(text string) string {
 	return usual
 }
 
-// utf16Len returns the length of a text in UTF-16 code units, which is how JavaScript measures
-// strings.
-func utf16Len(text string) (n int) {
-	for _, r := range text {
-		n++
-		if r > 0xFFFF {
-			n++
-		}
-	}
-	return n
-}
-
 // utf16Offsets returns a table that converts a byte offset in text to an offset in UTF-16 code
 // units. It is valid at the start of each character, and at the end of the text.
 func utf16Offsets(text string) []int {
 	offsets, count := make([]int, len(text)+1), 0
 	for i, r := range text {
 		offsets[i] = count
-		count += utf16Len(string(r))
+		count += assist.UTF16Len(string(r))
 	}
 	offsets[len(text)] = count
 	return offsets
