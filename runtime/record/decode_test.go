@@ -94,7 +94,7 @@ func (c *Decimal) UnmarshalJSON(data []byte) error {
 func TestNumbersAreNotRoundedAsTheyAreRead(t *testing.T) {
 	for text, fits := range map[string]bool{
 		`{"F": 1234567890123456800}`: true, `{"F": -1234567890123456768}`: true, `{"F": 1234567890123456789}`: false, `{"F": 1234567890123456789.0}`: true,
-		`{"Narrow": 16777216}`: true, `{"Narrow": 16777217}`: false,
+		`{"Narrow": 16777216}`: true, `{"Narrow": 16777217}`: false, `{"Narrow": 999999984306749400}`: true,
 		`{"C": "1.500"}`: true, `{"C": 0}`: true, `{"C": 1.505}`: false, `{"C": "0.999"}`: false, `{"C": 1e-3}`: false,
 	} {
 		var got struct {

@@ -75,13 +75,16 @@ func setLeaf(p *plan, v reflect.Value, text JSON) (ok bool, err error) {
 
 // roundsInteger reports whether number is a whole number in plain digits, and the float v that was read from
 // it neither equals it nor prints as it. JSON encoders print a large float in plain digits, ending in zeros.
+// JavaScript has only float64, so it prints a float32 with the digits of that.
 func roundsInteger(v reflect.Value, number JSON) bool {
 	const safeDigits = 7 // even a float32 holds every integer of this length
 	if len(number) <= safeDigits || hasFloatSyntax(number) {
 		return false
 	}
-	f, bits := v.Float(), v.Type().Bits()
-	return strconv.FormatFloat(f, 'f', -1, bits) != string(number) && strconv.FormatFloat(f, 'f', 0, 64) != string(number)
+	printsAs := func(places, bits int) bool {
+		return strconv.FormatFloat(v.Float(), 'f', places, bits) == string(number)
+	}
+	return !printsAs(-1, v.Type().Bits()) && !printsAs(-1, 64) && !printsAs(0, 64)
 }
 
 // A shortDecimal is govalues' Decimal, which rounds a number of over 19 digits as it reads it.
