@@ -35,13 +35,13 @@ func (f *function) dataTable(data *ir.DataTable) *hir.Symbol {
 // static is like [function.value] for a part of a const. It avoids statements where it can, so that
 // Go lays the value out while it compiles.
 func (f *function) static(e ir.Expr) hir.Expr {
-	literal := &hir.Composite{Type: e.Type()}
+	literal := &hir.Composite{Type: f.literalType(e.Type())}
 	switch e := e.(type) {
 	case *ir.List:
 		for _, element := range e.Elems {
 			literal.Elems = append(literal.Elems, hir.Elem{Value: stored(f.static(element), ir.Elem(e.Typ))})
 		}
-		return literal
+		return f.wrapped(literal, e.Typ)
 	case *ir.Map:
 		for _, entry := range e.Entries {
 			if !ir.IsConstant(entry.Key) { // two such keys may turn out equal
@@ -51,13 +51,13 @@ func (f *function) static(e ir.Expr) hir.Expr {
 		for _, entry := range e.Entries {
 			literal.Elems = append(literal.Elems, hir.Elem{Key: f.static(entry.Key), Value: stored(f.static(entry.Value), ir.Elem(e.Typ))})
 		}
-		return literal
+		return f.wrapped(literal, e.Typ)
 	case *ir.Record:
 		if e.Rest != nil {
 			break
 		}
 		for _, field := range e.Fields {
-			literal.Elems = append(literal.Elems, hir.Elem{Field: field.Field.Name(), Value: stored(f.static(field.Value), field.Field.Type())})
+			literal.Elems = append(literal.Elems, hir.Elem{Field: field.Field.Name(), Value: f.exported(f.static(field.Value), field.Value, e.Typ, field.Field)})
 		}
 		return literal
 	case *ir.Address:
