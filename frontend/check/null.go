@@ -26,7 +26,11 @@ func (c *checker) valid(x operand) operand {
 // sql.NullInt64. A missing x stays missing.
 func (c *checker) assignMissing(x operand, p place) operand {
 	return c.share(x.at, x, func(read func() operand) operand {
-		held := c.follow(read())
+		held := read()
+		// An interface gets a pointer to a struct, list or map as it is, since methods such as the MarshalJSON of a *big.Int need it.
+		if ir.KindOf(p.typ) != ir.KindInterface || held.kind() != ir.KindPointer || ir.IsPlain(ir.Elem(held.Type())) || canBeMissing(ir.Elem(held.Type())) {
+			held = c.follow(held)
+		}
 		if isLoose(held) && isNull(p.typ) {
 			held = c.assign(held, p.holding(ir.NullValue(p.typ).Type()))
 		} else if isLoose(held) {
