@@ -52,6 +52,7 @@ const (
 	NetworkIn       Func = "network.In"
 	NetworkInRanges Func = "network.InRanges"
 	NetworkHasText  Func = "network.HasText"
+	NetworkCovers   Func = "network.Covers"
 )
 
 // A runtimeCall describes a built-in that the checker inserts, and that rules cannot call by name.
@@ -82,6 +83,7 @@ var runtimeCalls = map[Func]runtimeCall{
 	LooseFromProduct: {neverFails: true}, LooseWithAllDigits: {neverFails: true},
 
 	NetworkIn: {noun: "inside", binary: true}, NetworkInRanges: {noun: "inside"}, NetworkHasText: {noun: "inside", neverFails: true},
+	NetworkCovers: {noun: "inside", neverFails: true},
 }
 
 // IsLoose reports whether the built-in f only converts or checks a loose value, which is an input

@@ -19,8 +19,8 @@ func isNetip(x operand, name string) bool {
 }
 
 // inNetworks checks `x in y` if it tests an IP address against networks, and ok reports whether it
-// does. Text counts as an address only if y has the type netip.Prefix, or is a constant that lists
-// only networks and addresses.
+// does. Text counts as an address only if y has the type netip.Prefix, or may hold a network that
+// the rules spell as constant text.
 func (c *checker) inNetworks(at diag.Range, x, y operand) (_ operand, ok bool) {
 	if !isNetip(x, "Addr") && x.kind() != ir.KindString && !isLoose(x) {
 		return invalid, false
@@ -37,7 +37,7 @@ func (c *checker) inNetworks(at diag.Range, x, y operand) (_ operand, ok bool) {
 		// If x is not an address, as with "" or "10.0.0.0/8", it is compared with the list's values
 		// as plain text.
 		networks := slices.DeleteFunc(slices.Clone(written), func(y operand) bool {
-			if !networkOf(y).IsValid() {
+			if !networkOf(y).IsValid() && startsAsNetwork(y) {
 				c.diagnostics.Warnf(y.at, "%s is not a network, so only the same text is found in it", y).Hintf(networkHint)
 			}
 			return !networkOf(y).IsValid()
@@ -52,16 +52,28 @@ func (c *checker) inNetworks(at diag.Range, x, y operand) (_ operand, ok bool) {
 		y = c.withDefaultType(y)
 	case isNetip(x, "Addr"):
 		y = c.coerce(y, ir.KindSlice)
+	case isLiteral && !isWritten && c.mayHoldNetwork(written...) && !slices.ContainsFunc(written, cannotBeText):
+		return c.share(at, x, func(x func() operand) operand {
+			var terms []operand
+			for _, entry := range c.elements(list) {
+				terms = append(terms, c.covers(at, x(), entry))
+			}
+			return c.join(at, syntax.OpOr, terms...)
+		}), true
 	}
 	if !isList(y.kind()) {
 		return invalid, !y.ok()
 	}
 	item := &ir.Var{Pos: c.pos(y.at), Name: "element", Type: ir.Elem(y.Type())}
+	test := c.inNetwork
 	if !isNetip(x, "Addr") && !isNetip(c.ref(y.at, item), "Prefix") {
-		return invalid, false
+		if ir.KindOf(heldType(item.Type)) != ir.KindString || !c.mayHoldNetwork(y) {
+			return invalid, false
+		}
+		test = c.covers
 	}
 	return c.share(at, x, func(x func() operand) operand {
-		inside := c.inNetwork(at, x(), c.eachOf(y, item))
+		inside := test(at, x(), c.eachOf(y, item))
 		if !inside.ok() {
 			return invalid
 		}
@@ -75,6 +87,39 @@ func (c *checker) inNetwork(at diag.Range, x, network operand) operand {
 		network = c.text(network, "a network")
 	}
 	return c.checkedRead(at, ir.NetworkIn, ir.Bool, []operand{c.addressOf(x), network})
+}
+
+// covers builds the test that the text x is the same as entry, or is an address in the network that entry spells.
+func (c *checker) covers(at diag.Range, x, entry operand) operand {
+	x, entry = c.text(x, "`in`"), c.text(entry, "a network")
+	if !x.ok() || !entry.ok() {
+		return invalid
+	}
+	return value(at, ir.CheckedRead(c.node(at, ir.Bool), ir.NetworkCovers, x.Expr, entry.Expr))
+}
+
+// cannotBeText reports whether x is neither text, nor text that may be missing, nor a loose value.
+func cannotBeText(x operand) bool {
+	return !x.ok() || isUntyped(x) || !isLoose(x) && ir.KindOf(heldType(x.Type())) != ir.KindString
+}
+
+// mayHoldNetwork reports whether any of values comes from constant text such as "10.0.0.0/8", or from a const that holds such text.
+func (c *checker) mayHoldNetwork(values ...operand) bool {
+	return slices.ContainsFunc(values, func(x operand) bool { return x.ok() && !isUntyped(x) && c.comesFrom(x.Expr, holdsNetwork) })
+}
+
+// holdsNetwork reports whether e is constant text that spells a network, or a const with such text in it.
+func holdsNetwork(e ir.Expr) bool {
+	switch e := e.(type) {
+	case *ir.Data:
+		return ir.Contains(e.Table.Value, holdsNetwork)
+	case *ir.Const:
+		if ir.KindOf(e.Typ) == ir.KindString && strings.Contains(constant.StringVal(e.Value), "/") {
+			_, err := netip.ParsePrefix(constant.StringVal(e.Value))
+			return err == nil
+		}
+	}
+	return false
 }
 
 func (c *checker) addressOf(x operand) operand {
@@ -102,14 +147,10 @@ func startsAsNetwork(x operand) bool {
 	return err == nil
 }
 
-// areNetworks reports whether every constant starts with an IP address, and at least one is a
-// network such as "10.0.0.0/8".
+// areNetworks reports whether every constant is text, and at least one is a network such as "10.0.0.0/8".
 func areNetworks(constants []operand) bool {
-	return !slices.ContainsFunc(constants, func(x operand) bool { return x.kind() != ir.KindString || !startsAsNetwork(x) }) &&
-		slices.ContainsFunc(constants, func(x operand) bool {
-			_, err := netip.ParsePrefix(constant.StringVal(x.constant()))
-			return err == nil
-		})
+	return !slices.ContainsFunc(constants, func(x operand) bool { return x.kind() != ir.KindString }) &&
+		slices.ContainsFunc(constants, func(x operand) bool { return holdsNetwork(x.Expr) })
 }
 
 // networkOf parses a constant as a network, or as a single address. The result is not valid for

@@ -24,19 +24,39 @@ func In[A string | netip.Addr, N string | netip.Addr | netip.Prefix](address A, 
 	case netip.Addr:
 		prefix = netip.PrefixFrom(n, n.BitLen())
 	case string:
-		prefix, err = netip.ParsePrefix(n)
-		if err != nil {
-			single, _ := netip.ParseAddr(n)
-			prefix = netip.PrefixFrom(single, single.BitLen())
-		}
+		prefix = parse(n)
 	}
 	if !prefix.IsValid() {
 		return false, rulegen.Cause(networkPath + " is not a network or an IP address")
 	}
-	if prefix.Addr().Is4In6() && prefix.Bits() >= 96 {
-		prefix = netip.PrefixFrom(prefix.Addr().Unmap(), prefix.Bits()-96)
+	return unmapped(prefix).Contains(addr), nil
+}
+
+// Covers reports whether text is the same as entry, or is an IP address in the network or address that entry spells.
+func Covers(text, entry string) bool {
+	if text == entry {
+		return true
 	}
-	return prefix.Contains(addr), nil
+	addr, err := netip.ParseAddr(text)
+	return err == nil && unmapped(parse(entry)).Contains(addr.Unmap().WithZone(""))
+}
+
+// parse reads a network or a single address. The result is not valid for any other text.
+func parse(text string) netip.Prefix {
+	prefix, err := netip.ParsePrefix(text)
+	if err != nil {
+		single, _ := netip.ParseAddr(text)
+		return netip.PrefixFrom(single, single.BitLen())
+	}
+	return prefix
+}
+
+// unmapped returns an IPv4 network that is in IPv6 form as the IPv4 network, and any other as it is.
+func unmapped(prefix netip.Prefix) netip.Prefix {
+	if prefix.Addr().Is4In6() && prefix.Bits() >= 96 {
+		return netip.PrefixFrom(prefix.Addr().Unmap(), prefix.Bits()-96)
+	}
+	return prefix
 }
 
 // InRanges reports whether address is in one of a list of address ranges. v4 and v6 hold the IPv4
