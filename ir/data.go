@@ -36,20 +36,9 @@ func CopyOf(e Expr) *Builtin {
 // HasReferences reports whether Go's assignment of a value of type t may leave the two copies
 // sharing memory that can change, as it does for a slice, or for a struct with a pointer in it. t may be nil.
 func HasReferences(t types.Type) bool {
-	switch {
-	case t == nil || IsPlain(t):
-		return false
-	case KindOf(t) == KindArray:
-		return HasReferences(Elem(t))
-	case KindOf(t) != KindStruct:
-		return true
-	}
-	for field := range t.Underlying().(*types.Struct).Fields() {
-		if HasReferences(field.Type()) {
-			return true
-		}
-	}
-	return false
+	return t != nil && HoldsByValue(t, func(part types.Type) bool {
+		return !IsPlain(part) && KindOf(part) != KindArray && KindOf(part) != KindStruct
+	})
 }
 
 // setKeys are the forms of [FuncSetKey]. It maps a value for which Go has no constants to a number or

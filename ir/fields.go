@@ -14,7 +14,7 @@ func InputFields(t types.Type) []record.Field { return record.ResolveFields(t, f
 // FieldAt returns the field that index leads to from the struct type t, through its embedded fields.
 func FieldAt(t types.Type, index []int) (field *types.Var) {
 	for _, i := range index {
-		field = withoutPointer(t).Underlying().(*types.Struct).Field(i)
+		field = BehindPointer(t).Underlying().(*types.Struct).Field(i)
 		t = field.Type()
 	}
 	return field
@@ -26,7 +26,7 @@ func fieldDeclarations(t types.Type) []record.Declaration[types.Type] {
 	declarations := make([]record.Declaration[types.Type], fields.NumFields())
 	for i := range declarations {
 		field := fields.Field(i)
-		inner := withoutPointer(field.Type())
+		inner := BehindPointer(field.Type())
 		_, isStruct := inner.Underlying().(*types.Struct)
 		_, isBasic := inner.Underlying().(*types.Basic)
 		declarations[i] = record.Declaration[types.Type]{
@@ -35,11 +35,4 @@ func fieldDeclarations(t types.Type) []record.Declaration[types.Type] {
 		}
 	}
 	return declarations
-}
-
-func withoutPointer(t types.Type) types.Type {
-	if pointer, ok := t.Underlying().(*types.Pointer); ok {
-		t = pointer.Elem()
-	}
-	return types.Unalias(t)
 }

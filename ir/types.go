@@ -118,6 +118,39 @@ func IsPlain(t types.Type) bool {
 	return kind == KindBool || kind == KindString || kind.IsNumber() || kind == KindDuration || kind == KindTime || kind == KindDate
 }
 
+// HoldsByValue reports whether wanted is true of t, or of a type in its fields and array elements at any
+// depth. It does not look inside a type for which [IsPlain] holds, such as a time.
+func HoldsByValue(t types.Type, wanted func(types.Type) bool) bool {
+	seen := map[types.Type]bool{} // keeps the walk linear where structs hold the same type more than once
+	var holds func(types.Type) bool
+	holds = func(t types.Type) bool {
+		if seen[t] {
+			return false
+		}
+		seen[t] = true
+		switch KindOf(t) {
+		case KindArray:
+			return wanted(t) || holds(Elem(t))
+		case KindStruct:
+			for field := range t.Underlying().(*types.Struct).Fields() {
+				if holds(field.Type()) {
+					return true
+				}
+			}
+		}
+		return wanted(t)
+	}
+	return holds(t)
+}
+
+// BehindPointer returns what t points to, or t if it is no pointer. The result is no alias.
+func BehindPointer(t types.Type) types.Type {
+	if KindOf(t) == KindPointer {
+		t = Elem(t)
+	}
+	return types.Unalias(t)
+}
+
 // HasMethod reports whether a variable of type t has the exported method with this name.
 func HasMethod(t types.Type, name string) bool {
 	return types.NewMethodSet(types.NewPointer(t)).Lookup(nil, name) != nil

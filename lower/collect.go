@@ -134,7 +134,7 @@ func (f *function) foldMap(e *ir.Fold) hir.Expr {
 		if f.callsGo(e.Value) {
 			key = f.stable(key, e.Key)
 		}
-		if holdsFloat(e.Key.Type()) {
+		if ir.HoldsByValue(e.Key.Type(), func(t types.Type) bool { return ir.KindOf(t) == ir.KindFloat }) {
 			key = f.variable(key, e.Key)
 			f.require(e.Key, support("IsNaN", key), support("Cause", hir.String(e.Key.Base().Quote()+" is NaN, which cannot be a key")))
 		}
@@ -163,19 +163,4 @@ func repeatedKey(e ir.Expr, key hir.Expr) hir.Expr {
 		return support("RepeatedKey", source, hir.CallMethod(key, "String"))
 	}
 	return support("Cause", hir.String(e.Base().Quote()+" gives the same key twice"))
-}
-
-// holdsFloat reports whether t is a float, or a struct or array with a float inside.
-func holdsFloat(t types.Type) bool {
-	switch u := t.Underlying().(type) {
-	case *types.Array:
-		return holdsFloat(u.Elem())
-	case *types.Struct:
-		for field := range u.Fields() {
-			if holdsFloat(field.Type()) {
-				return true
-			}
-		}
-	}
-	return ir.KindOf(t) == ir.KindFloat
 }

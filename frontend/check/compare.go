@@ -325,8 +325,8 @@ func holds(t types.Type, v constant.Value) bool {
 	return ir.Represent(v, t) != nil && !roundsInteger(t, v)
 }
 
-// roundsInteger reports whether v is a whole number that the float type t would change. A float
-// keeps a number if it either has that value or prints as it, as the float64 nearest to 1e23 does.
+// roundsInteger reports whether v is a whole number that the float type t would change. A float keeps a number
+// if it has that value, or means it in arithmetic (see [ir.Const.Number]), as the float64 nearest to 1e23 does.
 func roundsInteger(t types.Type, v constant.Value) bool {
 	nearest := ir.Represent(v, t)
 	if ir.KindOf(t) != ir.KindFloat || nearest == nil || constant.ToInt(v).Kind() != constant.Int {

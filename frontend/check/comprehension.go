@@ -238,7 +238,7 @@ func (c *checker) computedKey(e syntax.Expr, t types.Type) operand {
 		return invalid
 	case key.kind() == ir.KindTime:
 		return c.builtin(key.at, ir.FuncUTC, key)
-	case !types.Comparable(key.Type()) || ir.HasManyForms(key.Type()) || holdsByValue(key.Type(), map[types.Type]bool{}, byIdentity):
+	case !types.Comparable(key.Type()) || ir.HasManyForms(key.Type()) || ir.HoldsByValue(key.Type(), byIdentity):
 		c.errorf(key.at, "%s is %s, which cannot be the key of a map with `for`", key, c.describe(key)).
 			Hintf(`use text, a number, a bool, a time, a date or a duration; join several as in f"{x.kind}/{x.size}"`)
 		return invalid

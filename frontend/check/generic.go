@@ -218,7 +218,7 @@ func (found inference) match(pattern, t types.Type) {
 			found.match(pattern, ir.Elem(t))
 		}
 	case *types.Pointer:
-		found.match(pattern.Elem(), behindPointer(t))
+		found.match(pattern.Elem(), ir.BehindPointer(t))
 	case *types.Map:
 		if m, ok := t.Underlying().(*types.Map); ok {
 			found.match(pattern.Key(), m.Key())

@@ -147,31 +147,9 @@ func (p *placer) follow(e ir.Expr) ir.Expr {
 
 // holdsLock reports whether go vet forbids copying a value of type t.
 func holdsLock(t types.Type) bool {
-	return holdsByValue(t, map[types.Type]bool{}, func(part types.Type) bool {
+	return ir.HoldsByValue(t, func(part types.Type) bool {
 		named, ok := types.Unalias(part).(*types.Named)
 		_, isStruct := part.Underlying().(*types.Struct)
 		return ok && isStruct && slices.ContainsFunc(slices.Collect(named.Methods()), func(method *types.Func) bool { return method.Name() == "Unlock" })
 	})
-}
-
-// holdsByValue reports whether wanted is true of t, or of a type in its fields and array elements at
-// any depth. seen keeps the walk linear where structs hold the same type more than once.
-func holdsByValue(t types.Type, seen map[types.Type]bool, wanted func(types.Type) bool) bool {
-	if seen[t] {
-		return false
-	}
-	seen[t] = true
-	switch u := t.Underlying().(type) {
-	case *types.Array:
-		if holdsByValue(u.Elem(), seen, wanted) {
-			return true
-		}
-	case *types.Struct:
-		for field := range u.Fields() {
-			if holdsByValue(field.Type(), seen, wanted) {
-				return true
-			}
-		}
-	}
-	return wanted(t)
 }

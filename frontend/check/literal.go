@@ -416,5 +416,5 @@ func (c *checker) hashable(key operand) operand {
 }
 
 func alwaysHashable(t types.Type) bool {
-	return types.Comparable(t) && !holdsByValue(t, map[types.Type]bool{}, types.IsInterface)
+	return types.Comparable(t) && !ir.HoldsByValue(t, types.IsInterface)
 }

@@ -114,7 +114,7 @@ func (c *checker) holdsInPlace(t syntax.Type, outer *syntax.TypeDecl, seen map[*
 // recordFields returns the fields of t if it is a record type declared in the rules, or a pointer
 // to one. Otherwise it returns nil.
 func recordFields(t types.Type) []ir.RecordField {
-	return ir.RecordFields(behindPointer(t))
+	return ir.RecordFields(ir.BehindPointer(t))
 }
 
 // lookupMember finds a field or method of t, and returns it with its index path, as go/types does.

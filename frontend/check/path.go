@@ -31,14 +31,6 @@ func (c *checker) follow(x operand) operand {
 	return invalid
 }
 
-// behindPointer returns what t points to, or t if it is no pointer.
-func behindPointer(t types.Type) types.Type {
-	if ir.KindOf(t) == ir.KindPointer {
-		return ir.Elem(t)
-	}
-	return t
-}
-
 func isFollowed(x operand) bool {
 	_, ok := x.Expr.(*ir.Deref)
 	return ok
@@ -158,7 +150,7 @@ func (c *checker) embeddedOwner(x operand, path []int, member *syntax.Name) oper
 	fields := make([]*types.Var, len(path))
 	last, t := -1, x.Type()
 	for i, index := range path {
-		fields[i] = behindPointer(t).Underlying().(*types.Struct).Field(index)
+		fields[i] = ir.BehindPointer(t).Underlying().(*types.Struct).Field(index)
 		t = fields[i].Type()
 		if ir.KindOf(t) == ir.KindPointer || ir.KindOf(t) == ir.KindInterface {
 			last = i
@@ -236,7 +228,7 @@ func (c *checker) noSuchMember(subject string, t types.Type, name *syntax.Name, 
 
 // membersOf lists the fields and methods of t, including those of its embedded types.
 func membersOf(t types.Type, seen map[types.Type]bool) (members []types.Object) {
-	t = behindPointer(t)
+	t = ir.BehindPointer(t)
 	if seen[t] {
 		return nil
 	}

@@ -137,7 +137,7 @@ func (c *checker) fillFields(built *ir.Record, job copying) bool {
 				continue
 			}
 		}
-		embeds := field.Embedded() && ir.KindOf(behindPointer(field.Type())) == ir.KindStruct
+		embeds := field.Embedded() && ir.KindOf(ir.BehindPointer(field.Type())) == ir.KindStruct
 		switch {
 		case embeds && (set >= 0 || from == nil || holdsLock(field.Type()) || !c.oneSupplies(sources, field)):
 			if !c.fillEmbedded(built, field, set, job) {
@@ -188,7 +188,7 @@ func (c *checker) fillEmbedded(built *ir.Record, field *types.Var, set int, job 
 	}
 	within := copying{outer: job.outer, given: job.given}
 	for _, read := range c.sourcesOf(field, job) {
-		if whole := c.fieldAmong([]source{read}, field.Name()); whole != nil && ir.KindOf(behindPointer(whole().Type())) == ir.KindStruct {
+		if whole := c.fieldAmong([]source{read}, field.Name()); whole != nil && ir.KindOf(ir.BehindPointer(whole().Type())) == ir.KindStruct {
 			read, within.embedded = whole, append(within.embedded, whole)
 		}
 		within.sources = append(within.sources, read)
@@ -217,7 +217,7 @@ func (c *checker) fieldAmong(sources []source, name string) source {
 		t := read().Type()
 		object, path := c.lookupMember(t, name)
 		if _, isField := object.(*types.Var); !isField {
-			fields := ir.InputFields(behindPointer(t))
+			fields := ir.InputFields(ir.BehindPointer(t))
 			i := record.FindField(fields, name)
 			if i < 0 || fields[i].Name == "" {
 				continue

@@ -217,7 +217,7 @@ func (c *checker) expectAt(e syntax.Expr, t types.Type) {
 	switch e := e.(type) {
 	case *syntax.Name:
 		if !c.isDefined(e.Value) {
-			c.expected[e] = behindPointer(t)
+			c.expected[e] = ir.BehindPointer(t)
 		}
 	case *syntax.List:
 		if isList(ir.KindOf(t)) {
