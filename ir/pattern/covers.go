@@ -60,17 +60,13 @@ func distinctions(instructions Program, extra Set) (chars []rune, assertions []A
 		}
 	}
 	sets, _ := instructions.Sets()
-	classes := []Set{AnyChar}
+	var ends [][]rune
 	for _, set := range append(sets, extra) {
-		for i, class := range classes {
-			if inside := class.Intersect(set); len(inside) > 0 && !slices.Equal(inside, class) {
-				classes[i] = inside
-				classes = append(classes, class.Minus(set))
-			}
-		}
+		ends = append(ends, set.Ends())
 	}
-	for _, class := range classes {
-		chars = append(chars, class[0].Lo)
+	alphabet := matching.NewAlphabet(ends, nil)
+	for class := 1; class < alphabet.Count; class++ {
+		chars = append(chars, alphabet.From[slices.Index(alphabet.Classes, int32(class))])
 	}
 	return chars, assertions
 }
