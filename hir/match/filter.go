@@ -17,6 +17,12 @@ const (
 	RunFilter                     // Length bytes of one set in a row
 )
 
+// The size of a Teddy filter, which its kernels fix.
+const (
+	TeddyBuckets = 8 // how many groups of literals it tells apart
+	TeddyProbes  = 4 // the most bytes that it tests at each position
+)
+
 // Filter is a prefilter: a fast test that finds candidates, which are the positions at which all
 // its probes pass. It may report a position at which the pattern does not match, but never misses
 // one at which it does.

@@ -12,8 +12,6 @@ import (
 	"github.com/rulegen/rulegen/lower/technique"
 )
 
-const teddyBuckets = 8
-
 // filters returns the possible filters, of each kind and size, that accept every position at which
 // one of prefixes begins. items are the nodes that the prefixes were taken from. They are needed
 // only for run filters, and may be nil.
@@ -39,7 +37,7 @@ func (p *planner) filters(prefixes []prefix, items []*pattern.Node) (filters []*
 		}
 	}
 	if p.Force[technique.TeddyFilter] {
-		return rarest(match.TeddyFilter, teddy, 4)
+		return rarest(match.TeddyFilter, teddy, match.TeddyProbes)
 	}
 	if !p.Off[technique.BytesFilter] {
 		filters = append(filters, rarest(match.BytesFilter, bytes, 3)...)
@@ -48,7 +46,7 @@ func (p *planner) filters(prefixes []prefix, items []*pattern.Node) (filters []*
 		filters = append(filters, rarest(match.SetsFilter, sets, 4)...)
 	}
 	if !p.Off[technique.TeddyFilter] && len(buckets) > 1 {
-		filters = append(filters, rarest(match.TeddyFilter, teddy, 4)...)
+		filters = append(filters, rarest(match.TeddyFilter, teddy, match.TeddyProbes)...)
 	}
 	if !p.Off[technique.RunFilter] {
 		filters = append(filters, runFilters(items)...)
@@ -70,7 +68,7 @@ func maskable(set pattern.ByteSet) (widened pattern.ByteSet) {
 	return widened
 }
 
-// intoBuckets cuts the prefixes to depth bytes, and merges them into at most teddyBuckets buckets.
+// intoBuckets cuts the prefixes to depth bytes, and merges them into at most match.TeddyBuckets buckets.
 // A bucket holds the union of its prefixes at each offset. Once all buckets are in use, a prefix
 // joins the one to which it adds the fewest bytes.
 func intoBuckets(prefixes []prefix, depth int) (buckets [][]pattern.ByteSet) {
@@ -79,14 +77,14 @@ func intoBuckets(prefixes []prefix, depth int) (buckets [][]pattern.ByteSet) {
 		best, leastGrowth := 0, math.MaxInt
 		for i, bucket := range buckets {
 			growth := 0
-			for offset := range min(depth, 4) {
+			for offset := range min(depth, match.TeddyProbes) {
 				growth += bucket[offset].Union(sets[offset]).Len() - bucket[offset].Len()
 			}
 			if growth < leastGrowth {
 				best, leastGrowth = i, growth
 			}
 		}
-		if leastGrowth > 0 && len(buckets) < teddyBuckets {
+		if leastGrowth > 0 && len(buckets) < match.TeddyBuckets {
 			buckets = append(buckets, slices.Clone(sets))
 			continue
 		}
@@ -162,7 +160,7 @@ func runFilters(items []*pattern.Node) (filters []*match.Filter) {
 // bucket. Only a Teddy filter uses more than the first bucket.
 type weighed struct {
 	match.Probe
-	shares [teddyBuckets]float64
+	shares [match.TeddyBuckets]float64
 }
 
 func weigh(kind match.FilterKind, probe match.Probe) weighed {
@@ -185,7 +183,7 @@ func weigh(kind match.FilterKind, probe match.Probe) weighed {
 // independent: bytes that stand together in a pattern also do so in text more often than by chance.
 // So each later probe counts for less, the closer it is to an earlier one.
 func jointRate(probes []weighed) (total float64) {
-	for bucket := range teddyBuckets {
+	for bucket := range match.TeddyBuckets {
 		share := probes[0].shares[bucket]
 		for i := 1; i < len(probes) && share > 0; i++ {
 			gap := math.MaxInt

@@ -120,7 +120,7 @@ func (p *planner) enterCuts(c *contest, items []*pattern.Node, first int) (best 
 // its colon.
 func (p *planner) enterBranchCuts(c *contest, items []*pattern.Node) {
 	at := slices.IndexFunc(items, func(n *pattern.Node) bool { return !isZeroWidth(n) })
-	if at < 0 || items[at].Op != pattern.Alternate || len(items[at].Subs) > teddyBuckets || c.least < cost.GoodEnoughFilter {
+	if at < 0 || items[at].Op != pattern.Alternate || len(items[at].Subs) > match.TeddyBuckets || c.least < cost.GoodEnoughFilter {
 		return
 	}
 	heads := &pattern.Node{Op: pattern.Alternate}

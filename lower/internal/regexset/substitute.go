@@ -13,11 +13,6 @@ import (
 	"github.com/rulegen/rulegen/runtime/matching"
 )
 
-const (
-	teddyBuckets = 8 // how many groups of literals a Teddy filter tells apart
-	teddyProbes  = 4 // the most bytes that it tests at each position
-)
-
 // chooseSubstitutes gives set the vector filters that may stand in for its table of n-grams, if the
 // factors in groups, which the table finds, are few enough. See [matching.Substitute].
 func chooseSubstitutes(set *match.Set, groups []group, switches ir.Switches) {
@@ -40,7 +35,7 @@ func chooseSubstitutes(set *match.Set, groups []group, switches ir.Switches) {
 		return
 	}
 	var substitutes []match.Substitute
-	for some := range slices.Chunk(merged(clusters, count*teddyBuckets), teddyBuckets) {
+	for some := range slices.Chunk(merged(clusters, count*match.TeddyBuckets), match.TeddyBuckets) {
 		var rows []row
 		var substitute match.Substitute
 		for _, c := range some {
@@ -107,7 +102,7 @@ func merged(clusters []cluster, count int) []cluster {
 // passRate estimates the share of a text's positions that pass a Teddy bucket with the rows a and b.
 func passRate(a, b row) float64 {
 	rate := 1.0
-	for offset := range teddyProbes {
+	for offset := range match.TeddyProbes {
 		// The filter tests the two halves of a byte apart, and so passes any pairing of them.
 		var halves match.Nibbles
 		for c := range a[offset].Union(b[offset]).All() {
