@@ -65,7 +65,7 @@ func SourceHash(source string) uint {
 	for ; len(source) > 8; source = source[8:] {
 		hash = SlotHash(load8(source, 0), hash)
 	}
-	return SlotHash(eightBytes(source), hash)
+	return SlotHash(uint64(PackedAt(source, 0)), hash)
 }
 
 // Regex returns the regex for an index in k.Patterns.

@@ -282,15 +282,3 @@ func loadPadded(s string, i int) uint64 {
 	from := min(i, len(s)-8)
 	return load8(s, from) >> uint(8*(i-from))
 }
-
-// eightBytes returns the first eight bytes of s as a little-endian number. It pads a shorter s with
-// zeros.
-func eightBytes(s string) (word uint64) {
-	if len(s) >= 8 {
-		return load8(s, 0)
-	}
-	for i := range len(s) {
-		word |= uint64(s[i]) << (8 * i)
-	}
-	return word
-}

@@ -165,7 +165,7 @@ func (set *Set) newEntryPoint(factor, level int, s string, at int) *entryPoint {
 	p.afterUsual, p.usualLength = d.skipping(p.first, Clip(s[at:], length))
 	p.usualMask = 1<<(8*p.usualLength) - 1
 	p.prefix, p.hasPrefix = v.fixedPrefix(p.pc, v.sources)
-	p.usual = eightBytes(s[at:]) & p.usualMask
+	p.usual = uint64(PackedAt(s, at)) & p.usualMask
 	set.entryPoints[factor][level].Store(p)
 	return p
 }
@@ -178,7 +178,7 @@ func (p *entryPoint) run(s string, at int, findsEarliest bool) verdict {
 		return v
 	}
 	d, state, end := p.forward, p.afterUsual, at+p.usualLength
-	if end > len(s) || eightBytes(s[at:])&p.usualMask != p.usual { // the padding of eightBytes can look like NULs
+	if end > len(s) || uint64(PackedAt(s, at))&p.usualMask != p.usual { // the padding of PackedAt can look like NULs
 		state, end = p.first, at
 	}
 	state, end = d.forward(state, s, end)

@@ -11,7 +11,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"unicode"
 
 	gomodule "golang.org/x/mod/module"
 	"golang.org/x/tools/txtar"
@@ -19,6 +18,7 @@ import (
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
+	"github.com/rulegen/rulegen/ir"
 )
 
 // starters holds the small working examples from which new files are made.
@@ -152,11 +152,8 @@ func (w *workspace) namesFile(base string) bool {
 
 // declaredName makes an exported Go name of a file's name: "parcel-fees" gives ParcelFees, and
 // "2027" gives Rules2027.
-func declaredName(stem string) (name string) {
-	for _, word := range strings.FieldsFunc(stem, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }) {
-		letters := []rune(word)
-		name += string(unicode.ToUpper(letters[0])) + string(letters[1:])
-	}
+func declaredName(stem string) string {
+	name := ir.Words(stem)
 	if !token.IsExported(name) {
 		return "Rules" + name
 	}
