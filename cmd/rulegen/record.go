@@ -70,6 +70,7 @@ func runRecording(args []string, check bool) error {
 
 	if len(profiles) == 0 && status == 0 {
 		fmt.Fprintf(os.Stderr, "rulegen: nothing was recorded: the command must build and run Go that compiles a pattern with %s.\n"+
+			"If no test does that, record the program itself: rulegen record -- go run .\n"+
 			"A program that was built earlier does not record, nor does a build that replaces GOFLAGS or measures that package's coverage.\n", known.Folder)
 		if check {
 			return errReported
