@@ -6,6 +6,7 @@ import (
 
 	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/runtime/record"
 )
 
 // service checks that each name in decl is a rule or rule set that a request can call.
@@ -66,7 +67,7 @@ func (c *checker) checkServable(name *syntax.Name, d *declaration) {
 
 // findGoService searches the value at path, of type t, for a Go service: something with behaviour and
 // no data that JSON could give. That is a function, a channel, an interface with methods, or a
-// pointer to a struct that has methods and no exported field, such as *sql.DB. findGoService returns
+// pointer to a struct that has methods and no exported field of its own or promoted, such as *sql.DB. findGoService returns
 // the path and the type of the first one, or a nil type. seen holds the types already searched.
 func (c *checker) findGoService(path string, t types.Type, seen map[types.Type]bool) (string, types.Type) {
 	if t == nil || seen[t] || ir.IsPlain(t) || hasOwnReader(t) {
@@ -81,8 +82,8 @@ func (c *checker) findGoService(path string, t types.Type, seen map[types.Type]b
 			return path, t
 		}
 	case *types.Pointer:
-		fields, isStruct := u.Elem().Underlying().(*types.Struct)
-		if isStruct && !ir.IsPlain(u.Elem()) && !hasOwnReader(u.Elem()) && types.NewMethodSet(u).Len() > 0 && !slices.ContainsFunc(slices.Collect(fields.Fields()), (*types.Var).Exported) {
+		isData := func(field record.Field) bool { return !field.Private && !field.Embedded }
+		if ir.KindOf(u.Elem()) == ir.KindStruct && !hasOwnReader(u.Elem()) && types.NewMethodSet(u).Len() > 0 && !slices.ContainsFunc(ir.InputFields(u.Elem()), isData) {
 			return path, t
 		}
 		return c.findGoService(path, u.Elem(), seen)
