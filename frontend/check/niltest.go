@@ -49,7 +49,7 @@ func (c *checker) isNil(at diag.Range, x operand) operand {
 		var terms []operand
 		for _, pointer := range pointers {
 			node := ir.Node{Pos: test.Pos, Text: pointer.Base().Text + " == nil", Typ: ir.Bool}
-			terms = append(terms, value(at, &ir.IsNil{Node: node, X: copyPath(pointer), OnPath: true}))
+			terms = append(terms, value(at, &ir.IsNil{Node: node, X: ir.Clone(pointer, nil), OnPath: true}))
 		}
 		if nilable {
 			terms = append(terms, value(at, test))
@@ -117,21 +117,6 @@ func fieldsAfterLastPointer(path ir.Expr) (fields []*types.Var) {
 	}
 	slices.Reverse(fields)
 	return fields
-}
-
-// copyPath returns a deep copy of a path that [pointersOnPath] accepts.
-func copyPath(path ir.Expr) ir.Expr {
-	switch step := path.(type) {
-	case *ir.NonNil:
-		return &ir.NonNil{Node: step.Node, X: copyPath(step.X)}
-	case *ir.Field:
-		return &ir.Field{Node: step.Node, X: copyPath(step.X), Field: step.Field}
-	case *ir.Deref:
-		return &ir.Deref{Node: step.Node, X: copyPath(step.X), Kept: step.Kept}
-	case *ir.LetRef:
-		return &ir.LetRef{Node: step.Node, Let: step.Let}
-	}
-	return &ir.Ref{Node: *path.Base(), Var: path.(*ir.Ref).Var}
 }
 
 func is[T ir.Expr](e ir.Expr) bool {

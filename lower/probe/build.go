@@ -54,7 +54,7 @@ func bind(value ir.Expr, name string, body func(*ir.Var) ir.Expr) ir.Expr {
 }
 
 // bindEach computes operands in order, replaces each in place by a variable that holds it, and then
-// gives body. In body, an operand can be used twice by way of [shallowCopy]. Constants stay as they are.
+// gives body. In body, an operand can be used twice by way of [ir.ShallowCopy]. Constants stay as they are.
 func bindEach(operands []*ir.Expr, body func() ir.Expr) ir.Expr {
 	if len(operands) == 0 {
 		return body()

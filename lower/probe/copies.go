@@ -185,7 +185,7 @@ func (c *checker) lookup(e *ir.Lookup) ir.Expr {
 	return deref(bind(e.Map, "entries", func(entries *ir.Var) ir.Expr {
 		return bind(e.Key, "key", func(key *ir.Var) ir.Expr {
 			e.Map, e.Key = &ir.Ref{Node: *e.Map.Base(), Var: entries}, &ir.Ref{Node: *e.Key.Base(), Var: key}
-			return c.call(e, types.NewPointer(e.Typ), "Entry", shallowCopy(e.Map), shallowCopy(e.Key), pointerTo(e))
+			return c.call(e, types.NewPointer(e.Typ), "Entry", ir.ShallowCopy(e.Map), ir.ShallowCopy(e.Key), pointerTo(e))
 		})
 	}))
 }
@@ -226,7 +226,7 @@ func (c *checker) literal(e ir.Expr, placeOf func(i int) (int, types.Type)) ir.E
 		for _, i := range copied {
 			index, _ := placeOf(i)
 			pointer := *operands[i]
-			*operands[i] = deref(shallowCopy(pointer))
+			*operands[i] = deref(ir.ShallowCopy(pointer))
 			whole = c.call(e, whole.Type(), "Part", whole, integer(e.Base().Pos, index), pointer)
 		}
 		return whole

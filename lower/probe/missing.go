@@ -108,7 +108,7 @@ func withScalarTest(test *ir.IsNil) ir.Expr {
 	if ir.KindOf(test.X.Type()) != ir.KindPointer || test.Beyond == nil || !isScalar(test.Beyond[len(test.Beyond)-1].Type()) {
 		return test
 	}
-	scalar := deref(cloneExpr(test.X, nil))
+	scalar := deref(ir.Clone(test.X, nil))
 	for _, field := range test.Beyond {
 		node := ir.Node{Pos: test.Pos, Text: scalar.Base().Text + "." + field.Name(), Typ: field.Type()}
 		scalar = &ir.Field{Node: node, X: scalar, Field: field}

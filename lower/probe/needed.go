@@ -65,7 +65,7 @@ func NeededFields(module string, result types.Type, decls []ir.Decl, imported fu
 			c.Decl = clone(rule)
 			c.checkDecl(false)
 		} else {
-			ir.Roots(decl, func(root *ir.Expr) { c.rewrite(cloneExpr(*root, nil), false) })
+			ir.Roots(decl, func(root *ir.Expr) { c.rewrite(ir.Clone(*root, nil), false) })
 		}
 		for _, t := range c.wholeRead {
 			needAll(t)

@@ -82,7 +82,7 @@ func (v *Variant) reportCall(e ir.Expr) ir.Expr {
 		reported := v.reportResult(call)
 		for i := len(call.Args) - 1; i >= 0; i-- {
 			if param := call.Callee.Sig().Params[i]; isScalar(param.Type) {
-				reported = after(v.reportValue(shallowCopy(call.Args[i]), "See", Text(call.Pos, param.Name)), reported)
+				reported = after(v.reportValue(ir.ShallowCopy(call.Args[i]), "See", Text(call.Pos, param.Name)), reported)
 			}
 		}
 		return after(v.begin("Call", call.Callee.Head().Name, call.Callee.Head().Pos), reported)

@@ -2,7 +2,6 @@ package probe
 
 import (
 	"go/types"
-	"reflect"
 	"slices"
 
 	"github.com/rulegen/rulegen/hir"
@@ -263,43 +262,16 @@ func ResultType(decl ir.Callable) types.Type {
 
 // clone returns a copy of source with its own expressions, lets and clauses. The copy shares variables and callees.
 func clone(source ir.Callable) ir.Callable {
-	decl, lets := shallowCopy(source), map[*ir.Let]*ir.Let{}
+	decl, lets := ir.ShallowCopy(source), map[*ir.Let]*ir.Let{}
 	if set, ok := decl.(*ir.RuleSet); ok {
 		for i, let := range set.Lets {
-			set.Lets[i] = shallowCopy(let)
+			set.Lets[i] = ir.ShallowCopy(let)
 			lets[let] = set.Lets[i]
 		}
 		for i, clause := range set.Clauses {
-			set.Clauses[i] = shallowCopy(clause)
+			set.Clauses[i] = ir.ShallowCopy(clause)
 		}
 	}
-	ir.Roots(decl, func(root *ir.Expr) { *root = cloneExpr(*root, lets) })
+	ir.Roots(decl, func(root *ir.Expr) { *root = ir.Clone(*root, lets) })
 	return decl
-}
-
-// cloneExpr returns a deep copy of e. lets, unless it is nil, maps each let that e reads to the let that the copy should read.
-func cloneExpr(e ir.Expr, lets map[*ir.Let]*ir.Let) ir.Expr {
-	if list, ok := e.(*ir.List); ok && list.Shared != nil { // its elements may be many, and are never rewritten
-		return new(*list)
-	}
-	e = shallowCopy(e)
-	if use, ok := e.(*ir.LetRef); ok && lets != nil {
-		use.Let = lets[use.Let]
-	}
-	ir.Children(e, func(operand *ir.Expr) { *operand = cloneExpr(*operand, lets) })
-	return e
-}
-
-// shallowCopy copies the struct that pointer points to, and the slices among its fields.
-// It uses reflection so that a new kind of ir node needs no case here.
-func shallowCopy[Pointer any](pointer Pointer) Pointer {
-	original := reflect.ValueOf(pointer).Elem()
-	copied := reflect.New(original.Type())
-	copied.Elem().Set(original)
-	for _, field := range copied.Elem().Fields() {
-		if field.Kind() == reflect.Slice && !field.IsNil() {
-			field.Set(reflect.AppendSlice(reflect.MakeSlice(field.Type(), 0, field.Len()), field))
-		}
-	}
-	return copied.Interface().(Pointer)
 }
