@@ -10,6 +10,7 @@ import (
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/runtime/network"
 )
 
 var addressText = ir.Form{Params: []ir.Kind{ir.KindStruct}, Result: ir.KindString, Go: ".String"}
@@ -155,20 +156,11 @@ func areNetworks(constants []operand) bool {
 
 // networkOf parses a constant as a network, or as a single address. The result is not valid for
 // anything else.
-func networkOf(x operand) (network netip.Prefix) {
+func networkOf(x operand) netip.Prefix {
 	if x.kind() != ir.KindString {
-		return network
+		return netip.Prefix{}
 	}
-	text := constant.StringVal(x.constant())
-	network, err := netip.ParsePrefix(text)
-	if err != nil {
-		single, _ := netip.ParseAddr(text)
-		network = netip.PrefixFrom(single, single.BitLen())
-	}
-	if network.Addr().Is4In6() && network.Bits() >= 96 {
-		network = netip.PrefixFrom(network.Addr().Unmap(), network.Bits()-96)
-	}
-	return network.Masked()
+	return network.Parse(constant.StringVal(x.constant())).Masked()
 }
 
 const networkHint = `write one as "10.0.0.0/8", "fd00::/8" or "192.0.2.1"`

@@ -24,7 +24,7 @@ func In[A string | netip.Addr, N string | netip.Addr | netip.Prefix](address A, 
 	case netip.Addr:
 		prefix = netip.PrefixFrom(n, n.BitLen())
 	case string:
-		prefix = parse(n)
+		prefix = Parse(n)
 	}
 	if !prefix.IsValid() {
 		return false, rulegen.Cause(networkPath + " is not a network or an IP address")
@@ -38,17 +38,17 @@ func Covers(text, entry string) bool {
 		return true
 	}
 	addr, err := netip.ParseAddr(text)
-	return err == nil && unmapped(parse(entry)).Contains(addr.Unmap().WithZone(""))
+	return err == nil && Parse(entry).Contains(addr.Unmap().WithZone(""))
 }
 
-// parse reads a network or a single address. The result is not valid for any other text.
-func parse(text string) netip.Prefix {
+// Parse reads a network or a single address. The result is not valid for any other text.
+func Parse(text string) netip.Prefix {
 	prefix, err := netip.ParsePrefix(text)
 	if err != nil {
 		single, _ := netip.ParseAddr(text)
-		return netip.PrefixFrom(single, single.BitLen())
+		prefix = netip.PrefixFrom(single, single.BitLen())
 	}
-	return prefix
+	return unmapped(prefix)
 }
 
 // unmapped returns an IPv4 network that is in IPv6 form as the IPv4 network, and any other as it is.

@@ -13,6 +13,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/rulegen/rulegen/cmd/rulegen/internal/known"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/load"
 )
@@ -90,7 +91,7 @@ func readModules(ctx context.Context, folders []string) (modules []*module, err 
 // readModule parses every package of a module but the drop-in. named are the folders that may be edited.
 func readModule(ctx context.Context, found *load.Module, named []string) (*module, error) {
 	m := &module{
-		Module: found, dropIn: path.Join(found.Path, pipeline.RuntimeFolder, "regexp"),
+		Module: found, dropIn: path.Join(found.Path, known.Folder),
 		fset: token.NewFileSet(), byPath: map[string]*folder{}, importedByNested: map[string]bool{},
 	}
 	dirs, err := pipeline.Find(ctx, m.Dir, []string{"./..."})
