@@ -59,7 +59,6 @@ func Uint(n uint64) Decimal {
 }
 
 // Constant returns the number that text spells, such as "1/3", or 0 if text is not a number.
-// Generated code uses it for constants that are too long for [Ratio].
 func Constant(text string) Decimal {
 	r, ok := new(big.Rat).SetString(text)
 	if !ok {

@@ -31,7 +31,7 @@ const (
 )
 
 // Holds reports whether the assertion is true between two characters with the given contexts.
-// Every automaton, at generation time and at run time, tests its assertions here.
+// Automata test their assertions here, at generation time and at run time.
 func (a Assertion) Holds(behind, ahead Context) bool {
 	switch a {
 	case BeginText:
