@@ -11,11 +11,10 @@ import (
 // or nil if there is none. stored describes a call that was pending when the flow was stored, and
 // the rules may have been edited since.
 //
-// It prefers the call that stands under the same conditions, whatever now follows it. Failing that,
-// it takes a call that the same code follows, since the flow then does just what it would have done
-// before the edit. Failing that, it takes the call whose conditions only gained or lost
-// alternatives. After any other edit of both the conditions and the code, a choice could be the
-// wrong branch.
+// Three things describe a call: its conditions, the statements that lead up to it, and those that
+// follow it. Two of them must be as they were, since another call can have any one of them.
+// findCall prefers the call under the same conditions, and then the call with the same statements
+// before and after it. Last, it takes the call whose conditions only gained or lost alternatives.
 func (m *Machine[S]) findCall(stored storedCall) *Call[S] {
 	in, callee, plan := m.currentStateName(stored.in), m.currentStateName(stored.callee), m.script.Plan()
 	callsWhere := func(test func(*Call[S]) bool) (found []*Call[S]) {
@@ -26,15 +25,22 @@ func (m *Machine[S]) findCall(stored storedCall) *Call[S] {
 		}
 		return found
 	}
-	// If the question was moved into a block or out of one, the call in its old place asks another.
-	moved := len(callsWhere(func(c *Call[S]) bool { return c.isMovedFrom(stored, m.withCurrentNames) })) > 0
 	for _, normalize := range []normalizer{withoutSpaces, m.withCurrentNames} {
-		found := callsWhere(func(c *Call[S]) bool { return c.hasConditionsOf(stored, normalize) })
-		if len(found) == 1 && (!moved || found[0].Then == stored.then || found[0].hasLeadUpOf(stored, normalize)) {
+		if found := callsWhere(func(c *Call[S]) bool { return c.isInPlaceOf(stored, normalize) }); len(found) == 1 {
 			return found[0]
 		}
 	}
-	if found := callsWhere(func(c *Call[S]) bool { return c.Then == stored.then }); len(found) == 1 {
+	hasLeadUp := func(c *Call[S]) bool { return c.hasLeadUpOf(stored, m.withCurrentNames) }
+	found := callsWhere(func(c *Call[S]) bool { return c.Then == stored.then && hasLeadUp(c) })
+	if len(found) < stored.alike() { // The one that is missing may be the stored call.
+		found = nil
+	}
+	// An earlier call may have been added or removed, which changes both the number and the lead-up.
+	// But if some call still has the stored lead-up, then the others ask another question.
+	if len(callsWhere(hasLeadUp)) == 0 {
+		found = callsWhere(func(c *Call[S]) bool { return c.Then == stored.then && c.hasConditionsOf(stored, m.withCurrentNames) })
+	}
+	if len(found) == 1 {
 		return found[0]
 	} else if len(found) > 1 {
 		// Any of these does the same today, but a later edit may make them differ. So the call keeps
@@ -44,8 +50,7 @@ func (m *Machine[S]) findCall(stored storedCall) *Call[S] {
 		return &call
 	}
 	if found := callsWhere(func(c *Call[S]) bool { return c.widensConditionsOf(stored, m.withCurrentNames) }); len(found) == 1 {
-		// The stored call may be gone, and this one may have stood under the wider condition all along.
-		if !stored.hasLeadUp() || found[0].hasLeadUpOf(stored, m.withCurrentNames) {
+		if stored.isVersion2() || hasLeadUp(found[0]) {
 			return found[0]
 		}
 	}
@@ -70,48 +75,47 @@ func (normalize normalizer) containsAll(whole, parts []string) bool {
 // hasConditionsOf reports whether the statement c is reached under the same conditions as the
 // stored call, once both are normalized: c is inside blocks with the same headings, and needs the same
 // conditions to fail. It may need more to fail, since adding a branch leaves the others as they were.
-//
-// If either is one of several calls, they must also have the same number and the same statements
-// that lead up to them, since any other statement could ask another question. Later calls may have
-// been added or removed, unless nothing leads up to the call: then a new one may as well be earlier.
 func (c *Call[S]) hasConditionsOf(stored storedCall, normalize normalizer) bool {
-	sameUnder := normalize(c.Under) == normalize(stored.under)
-	if stored.then == "" { // Version 2 has no context.
-		return sameUnder
-	}
-	if !normalize.containsAll(entries(c.Context, "unless "), entries(stored.context, "unless ")) {
-		return false
-	}
-	under, number, _ := cutNumber(c.Under)
-	storedUnder, storedNumber, numbered := cutNumber(stored.under)
-	if sameUnder && !numbered {
-		return true
-	}
-	return normalize(under) == normalize(storedUnder) && number == storedNumber && (sameUnder || stored.hasLeadUp()) &&
-		c.hasLeadUpOf(stored, normalize)
+	under, _, _ := cutNumber(c.Under)
+	storedUnder, _, _ := cutNumber(stored.under)
+	return normalize(under) == normalize(storedUnder) && normalize.containsAll(entries(c.Context, "unless "), entries(stored.context, "unless "))
 }
+
+// isInPlaceOf reports whether c has the conditions and the number of the stored call, and either
+// the same statements before it or the same after it. Later calls may have been added or removed,
+// unless nothing leads up to the call: then a new one may as well be earlier.
+func (c *Call[S]) isInPlaceOf(stored storedCall, normalize normalizer) bool {
+	sameUnder := normalize(c.Under) == normalize(stored.under)
+	switch {
+	case stored.isVersion2():
+		return sameUnder
+	case !c.hasConditionsOf(stored, normalize):
+		return false
+	case sameUnder:
+		return c.Then == stored.then || c.hasLeadUpOf(stored, normalize)
+	}
+	_, number, _ := cutNumber(c.Under)
+	_, storedNumber, _ := cutNumber(stored.under)
+	return number == storedNumber && stored.hasLeadUp() && c.hasLeadUpOf(stored, normalize)
+}
+
+// alike returns how many calls had the same statements before and after them as the stored call,
+// including itself.
+func (stored storedCall) alike() int {
+	count, _ := strconv.Atoi(strings.Join(entries(stored.context, "alike "), ""))
+	return max(count, 1)
+}
+
+// isVersion2 reports whether the call was stored with its headings alone.
+func (stored storedCall) isVersion2() bool { return stored.then == "" }
 
 func (stored storedCall) hasLeadUp() bool { return len(entries(stored.context, "after ")) > 0 }
 
 // hasLeadUpOf reports whether the same statements lead up to c as to the stored call.
 func (c *Call[S]) hasLeadUpOf(stored storedCall, normalize normalizer) bool {
-	leadUp, storedLeadUp := entries(c.Context, "after "), entries(stored.context, "after ")
-	return normalize.containsAll(leadUp, storedLeadUp) && normalize.containsAll(storedLeadUp, leadUp)
-}
-
-// isMovedFrom reports whether c asks the question of the stored call in a block inside or around the
-// stored call's. Another branch does not count, since branches often ask the same question.
-func (c *Call[S]) isMovedFrom(stored storedCall, normalize normalizer) bool {
-	path := func(under string) string {
-		under, _, _ = cutNumber(under)
-		if under == "" {
-			return ""
-		}
-		return normalize(under) + "/"
-	}
-	now, before := path(c.Under), path(stored.under)
-	return now != before && (strings.HasPrefix(now, before) || strings.HasPrefix(before, now)) &&
-		stored.hasLeadUp() && c.hasLeadUpOf(stored, normalize)
+	return slices.EqualFunc(entries(c.Context, "after "), entries(stored.context, "after "), func(now, before string) bool {
+		return normalize(now) == normalize(before)
+	})
 }
 
 // entries returns the entries of a call's context that start with prefix, without it.

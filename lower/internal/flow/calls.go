@@ -38,6 +38,18 @@ func (l *lowerer) callTable() (table []hir.Expr) {
 		numbers[c.CallState] = counts[keyOf(c)]
 	}
 	surroundings := surroundingsOf(l.source)
+	type statements struct {
+		in, callee, before string
+		then               digest
+	}
+	statementsOf := func(c callSite) statements {
+		around := surroundings[c.CallState]
+		return statements{c.in, c.Target.Name, withoutSpaces(strings.Join(around.previous, ";")), around.then}
+	}
+	alike := map[statements]int{}
+	for _, c := range l.calls {
+		alike[statementsOf(c)]++
+	}
 	for _, c := range l.calls {
 		under, around := c.under, surroundings[c.CallState]
 		var context []string
@@ -46,6 +58,9 @@ func (l *lowerer) callTable() (table []hir.Expr) {
 		}
 		for _, statement := range around.previous {
 			context = append(context, "after "+oneLine(statement))
+		}
+		if count := alike[statementsOf(c)]; count > 1 {
+			context = append(context, fmt.Sprint("alike ", count))
 		}
 		if total := counts[keyOf(c)]; total > 1 {
 			under += fmt.Sprintf(" (call %d of %d)", numbers[c.CallState], total)

@@ -64,12 +64,11 @@ func (all surroundingsByCall) addBlock(body []ir.Stmt, failed []string, earlier 
 		following[i], then = then, then.prepend(s.Source())
 	}
 	failed, earlier = slices.Clip(failed), slices.Clip(earlier)
-	near := len(earlier)
 	for i, s := range body {
 		var branches []*ir.Case
 		switch s := s.(type) {
 		case *ir.CallState:
-			all[s] = surroundings{failed, leadUp(s, earlier, near), following[i]}
+			all[s] = surroundings{failed, leadUp(s, earlier), following[i]}
 		case *ir.If:
 			branches = s.Cases
 			all.addBranches(s.Cases, s.Else, func(*ir.Case) string { return "" }, failed, earlier, following[i])
@@ -77,19 +76,7 @@ func (all surroundingsByCall) addBlock(body []ir.Stmt, failed []string, earlier 
 			branches = s.Cases
 			all.addBranches(s.Cases, s.Otherwise, testsOf, failed, earlier, following[i])
 		}
-		if ir.Resumes(s) {
-			near = len(earlier)
-		}
-		if branches == nil {
-			earlier = append(earlier, s)
-		} else { // Of an `if` or a `match`, the statements inside count that could set the question.
-			ir.WalkStmts(body[i:i+1], func(inner ir.Stmt) {
-				switch inner.(type) {
-				case *ir.Say, *ir.Assign, *ir.Define, *ir.Do, *ir.CallState:
-					earlier = append(earlier, inner)
-				}
-			})
-		}
+		earlier = appendSteps(earlier, body[i:i+1])
 		// After `if refund { goto other }`, the rest of the block is in effect an else.
 		for _, c := range branches {
 			if ir.Leaves(c.Body) {
@@ -99,22 +86,39 @@ func (all surroundingsByCall) addBlock(body []ir.Stmt, failed []string, earlier 
 	}
 }
 
-// leadUp returns the source of the statements that lead up to call. earlier[near:] are those in its
-// own block, from the call before it on, and they always count. If none of them says anything, the
-// question stands further back: before another call, or outside the block. So the statements there
-// count too, back to a `say` or to the last call of the same state.
-func leadUp(call *ir.CallState, earlier []ir.Stmt, near int) (sources []string) {
-	complete := false
-	for i, s := range slices.Backward(earlier) {
-		if i < near && complete {
+// appendSteps appends the statements that may run on the way through body, with each `if` and
+// `match` replaced by the statements inside. A block that ends in a jump is not on the way.
+func appendSteps(steps, body []ir.Stmt) []ir.Stmt {
+	if ir.Leaves(body) {
+		return steps
+	}
+	for _, s := range body {
+		var cases []*ir.Case
+		var fallback []ir.Stmt
+		switch s := s.(type) {
+		case *ir.If:
+			cases, fallback = s.Cases, s.Else
+		case *ir.Match:
+			cases, fallback = s.Cases, s.Otherwise
+		default:
+			steps = append(steps, s)
+		}
+		for _, c := range cases {
+			steps = appendSteps(steps, c.Body)
+		}
+		steps = appendSteps(steps, fallback)
+	}
+	return steps
+}
+
+// leadUp returns the source of the statements in earlier that come after the last call of the same
+// state. Any of them could ask the question that call waits for an answer to.
+func leadUp(call *ir.CallState, earlier []ir.Stmt) (sources []string) {
+	for _, s := range slices.Backward(earlier) {
+		if other, ok := s.(*ir.CallState); ok && other.Target == call.Target {
 			break
 		}
-		other, isCall := s.(*ir.CallState)
-		_, says := s.(*ir.Say)
-		complete = complete || says || isCall && other.Target == call.Target
-		if i >= near || !isCall {
-			sources = append(sources, s.Source())
-		}
+		sources = append(sources, s.Source())
 	}
 	slices.Reverse(sources)
 	return sources
