@@ -507,7 +507,7 @@ var supportPlan = flow.Plan[supportScript]{
 			In:        "askAmount",
 			Callee:    "confirm",
 			Under:     "case matches `^\\s*\\$?(\\d{1,6}(?:\\.\\d\\d)?)\\s*$` as m",
-			Context:   []string{"after amount = decimal(m[1])"},
+			Context:   []string{"after amount = decimal(m[1])", "only"},
 			Then:      "0000000000000000",
 			Resume:    (*supportScript).resumeAskAmountCaseMatchesSD16DDSAsM,
 			ReadsText: false,

@@ -131,7 +131,10 @@ func checkRestoring(before, after standIn, index int, mayRefuse bool) error {
 	if err != nil {
 		return err
 	}
-	if resumed, _ := strconv.Atoi(said[0]); !after.sites[resumed].mayStandFor(pending) {
+	resumed, _ := strconv.Atoi(said[0])
+	// To replace a state's only question looks the same as to reword it and its reply.
+	replacesOnly := len(before.sites) == 1 && len(after.sites) == 1 && after.sites[0].conditions == pending.conditions
+	if !replacesOnly && !after.sites[resumed].mayStandFor(pending) {
 		return fmt.Errorf("question %d went on after question %d", pending.prompt, after.sites[resumed].prompt)
 	}
 	return nil

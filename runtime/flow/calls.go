@@ -24,6 +24,7 @@ type Call[S any] struct {
 	// Context lists what else tells the statement from other calls: "unless" and each condition that
 	// must fail for it to be reached, and "after" and each statement that leads up to it. If
 	// several calls of Callee have the same statements before and after them, "alike" counts them.
+	// "only" says that In has no other call of Callee.
 	Context []string
 	// Then is a hash of the source of everything that runs after the call, up to the end of the state.
 	Then string

@@ -13,6 +13,7 @@ import (
 //
 // Three things describe a call: its conditions, the statements that lead up to it, and those that
 // follow it. Two of them must be as they were, since another call can have any one of them.
+// For a call that has no other beside it, the conditions are enough.
 // findCall prefers the call under the same conditions, and then the call with the same statements
 // before and after it. Last, it takes the call whose conditions only gained or lost alternatives.
 func (m *Machine[S]) findCall(stored storedCall) *Call[S] {
@@ -82,8 +83,9 @@ func (c *Call[S]) hasConditionsOf(stored storedCall, normalize normalizer) bool 
 }
 
 // isInPlaceOf reports whether c has the conditions and the number of the stored call, and either
-// the same statements before it or the same after it. Later calls may have been added or removed,
-// unless nothing leads up to the call: then a new one may as well be earlier.
+// the same statements before it or the same after it. Neither is needed if it was and is the only call of
+// its callee there. Later calls may have been added or removed, unless nothing leads up to the call: then
+// a new one may as well be earlier.
 func (c *Call[S]) isInPlaceOf(stored storedCall, normalize normalizer) bool {
 	sameUnder := normalize(c.Under) == normalize(stored.under)
 	switch {
@@ -92,7 +94,8 @@ func (c *Call[S]) isInPlaceOf(stored storedCall, normalize normalizer) bool {
 	case !c.hasConditionsOf(stored, normalize):
 		return false
 	case sameUnder:
-		return c.Then == stored.then || c.hasLeadUpOf(stored, normalize)
+		isOnly := slices.Contains(c.Context, "only") && slices.Contains(stored.context, "only")
+		return isOnly || c.Then == stored.then || c.hasLeadUpOf(stored, normalize)
 	}
 	_, number, _ := cutNumber(c.Under)
 	_, storedNumber, _ := cutNumber(stored.under)

@@ -46,9 +46,10 @@ func (l *lowerer) callTable() (table []hir.Expr) {
 		around := surroundings[c.CallState]
 		return statements{c.in, c.Target.Name, withoutSpaces(strings.Join(around.previous, ";")), around.then}
 	}
-	alike := map[statements]int{}
+	alike, ofCallee := map[statements]int{}, map[key]int{}
 	for _, c := range l.calls {
 		alike[statementsOf(c)]++
+		ofCallee[key{in: c.in, callee: c.Target.Name}]++
 	}
 	for _, c := range l.calls {
 		under, around := c.under, surroundings[c.CallState]
@@ -61,6 +62,9 @@ func (l *lowerer) callTable() (table []hir.Expr) {
 		}
 		if count := alike[statementsOf(c)]; count > 1 {
 			context = append(context, fmt.Sprint("alike ", count))
+		}
+		if ofCallee[key{in: c.in, callee: c.Target.Name}] == 1 {
+			context = append(context, "only")
 		}
 		if total := counts[keyOf(c)]; total > 1 {
 			under += fmt.Sprintf(" (call %d of %d)", numbers[c.CallState], total)

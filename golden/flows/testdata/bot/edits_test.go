@@ -53,7 +53,7 @@ func TestAPendingCallNeverGoesOnInAnotherBranch(t *testing.T) {
 		{NewOneQuestion(), NewTitleThenMaybeName(), refused},
 		{NewTwoQuestions(), NewTitleThenMaybeName(), refused},
 		{NewGiftThenInsurance(), NewOnlyInsurance(), refused},
-		{NewOneQuestion(), NewOtherQuestion(), refused},
+		{NewOneQuestion(), NewOtherQuestion(), "got town"},
 		{NewThank(), NewThankOnlyByAir(), refused},
 		{NewGreets(), NewGreetsRenamed(), "got town"},
 		{NewAskTwice(), NewAskTwiceRenamed(), "first"},
