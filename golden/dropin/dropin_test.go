@@ -7,7 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -62,7 +61,7 @@ func TestAgainstRegexp(t *testing.T) {
 		t.Errorf("%d patterns have code; want the %d hot ones and a few constants, and a shared scan", got, len(hot))
 	}
 	args := []string{"test", "./compare"}
-	if info, _ := debug.ReadBuildInfo(); slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"}) {
+	if harness.DetectsRaces() {
 		args = append(args, "-race")
 	}
 	m.Go(args...)

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -179,6 +180,13 @@ func (m *Module) TryGo(args ...string) (string, error) {
 	cmd.Env = append(append(cmd.Environ(), "GOWORK=off"), m.Env...)
 	output, err := cmd.CombinedOutput()
 	return string(output), err
+}
+
+// DetectsRaces reports whether the test runs under "go test -race". The programs that it builds should then
+// detect races too. They do not by default, since the standard library must be compiled anew for that.
+func DetectsRaces() bool {
+	info, _ := debug.ReadBuildInfo()
+	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
 }
 
 // Vet checks that the module is clean under go vet, and its generated code under gofmt.

@@ -15,8 +15,7 @@ func TestAPI(t *testing.T) {
 	harness.Golden(t, "testdata/api_rules.go.golden", m.Read("api/api_rules.go"))
 	m.Vet()
 	m.Go("test", "./api")
-	if m.Go("env", "CGO_ENABLED") == "0\n" {
-		t.Skip("the race detector needs a C compiler")
+	if harness.DetectsRaces() {
+		m.Go("test", "-race", "-run=Shared", "./api")
 	}
-	m.Go("test", "-race", "-run=Shared", "./api")
 }

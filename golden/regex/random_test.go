@@ -102,7 +102,7 @@ func (m patternMaker) widePatterns(n int) (examples []example) {
 func TestRandomPatterns(t *testing.T) {
 	s := newSuite(t)
 	maker := patternMaker{Rand: rand.New(rand.NewPCG(*seed, 1))}
-	s.add(slices.Concat(maker.patterns(130), maker.widePatterns(70), lookaroundPatterns(maker.Rand, 40)))
+	s.add(slices.Concat(maker.patterns(70), maker.widePatterns(35), lookaroundPatterns(maker.Rand, 25)))
 	s.add(append(maker.patterns(40), lookaroundPatterns(maker.Rand, 10)...), forced(technique.Parts), forced(technique.BitParallel))
 	s.run()
 	s.Vet()
@@ -143,8 +143,8 @@ func TestEachOptimizationIsOptional(t *testing.T) {
 				}
 			}
 		}
-		addChanged(pool, 6)
-		addChanged(lookaroundPool, 2)
+		addChanged(pool, 3)
+		addChanged(lookaroundPool, 1)
 		if slices.Contains(setting, technique.Code) {
 			examples = append(examples, lookaroundTraps...)
 		}

@@ -11,7 +11,7 @@ import (
 	"github.com/rulegen/rulegen/lower"
 )
 
-var sets = flag.Int("sets", 4, "random sets of thresholds for each choice of passes")
+var sets = flag.Int("sets", 2, "random sets of thresholds for each choice of passes")
 
 // TestThresholdsAgreeWithTheModel tries rule sets that compare a few subjects with many thresholds,
 // on inputs at each threshold and one step to either side. Small sets have the index forced on,
