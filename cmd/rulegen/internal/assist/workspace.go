@@ -16,8 +16,6 @@ import (
 	"slices"
 	"strconv"
 
-	"golang.org/x/tools/go/packages"
-
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/diag"
 	"github.com/rulegen/rulegen/frontend/load"
@@ -189,12 +187,9 @@ func (w *Workspace) load(f *folder) {
 		return
 	}
 	f.loaded.Patterns = map[string]*pattern.Pattern{}
-	config := &packages.Config{Mode: packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule, Dir: f.dir}
-	// If listing fails, fewer folders are watched, and nothing else is affected.
-	listed, _ := packages.Load(config, append(slices.Sorted(maps.Keys(f.loaded.Imports)), "time")...)
-	for pkg := range packages.Postorder(listed) {
+	for pkg, isEditable := range load.Dependencies(w.ctx, f.dir, append(slices.Sorted(maps.Keys(f.loaded.Imports)), "time")) {
 		f.imported[pkg.PkgPath] = pkg.Dir
-		if m := pkg.Module; m != nil && (m.Main || m.Replace != nil && m.Replace.Version == "") {
+		if isEditable {
 			f.watched = append(f.watched, pkg.Dir)
 		}
 	}
@@ -224,11 +219,9 @@ func savedStamp(path string) string {
 
 func (w *Workspace) stampInputs(pkg *load.Package) stamps {
 	inputs := stamps{}
-	for _, file := range pkg.Files {
-		for _, name := range file.Inputs {
-			if path := filepath.Join(pkg.Dir, filepath.FromSlash(name.Value)); pkg.Module != nil {
-				inputs[path] = w.stamp(path)
-			}
+	if pkg.Module != nil {
+		for _, path := range pkg.InputPaths() {
+			inputs[path] = w.stamp(path)
 		}
 	}
 	return inputs
@@ -247,10 +240,8 @@ func (w *Workspace) stampBuildFiles(f *folder) stamps {
 			buildFiles[path] = savedStamp(path)
 		}
 	}
-	for dir, below := f.dir, ""; dir != below; dir, below = filepath.Dir(dir), dir {
-		for _, name := range []string{"go.mod", "go.sum", "go.work"} {
-			buildFiles[filepath.Join(dir, name)] = savedStamp(filepath.Join(dir, name))
-		}
+	for _, path := range load.ModuleFiles(f.dir) {
+		buildFiles[path] = savedStamp(path)
 	}
 	return buildFiles
 }

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"golang.org/x/tools/go/packages"
-
 	"github.com/rulegen/rulegen/cmd/rulegen/internal/runner"
 	"github.com/rulegen/rulegen/cmd/rulegen/pipeline"
 	"github.com/rulegen/rulegen/frontend/load"
@@ -100,29 +98,24 @@ func buildSources(ctx context.Context, dir string, overlay load.Overlay) (sets [
 			return sets
 		}
 		importPaths = append(append(importPaths, pkg.Path), pkg.ImportPaths()...)
-		for _, file := range pkg.Files {
-			for _, input := range file.Inputs {
-				sets = append(sets, fileSet{path: filepath.Join(folder, filepath.FromSlash(input.Value))})
-			}
+		for _, path := range pkg.InputPaths() {
+			sets = append(sets, fileSet{path: path})
 		}
 	}
-	for folder, below := dir, ""; folder != below; folder, below = filepath.Dir(folder), folder {
-		sets = append(sets, fileSet{path: filepath.Join(folder, "go.work")})
+	for _, path := range load.ModuleFiles(dir) {
+		sets = append(sets, fileSet{path: path})
 	}
 	return append(sets, goSources(ctx, dir, importPaths)...)
 }
 
 // goSources returns the editable files of some Go packages, and of all that they import.
 func goSources(ctx context.Context, dir string, importPaths []string) (sets []fileSet) {
-	const mode = packages.NeedName | packages.NeedFiles | packages.NeedImports | packages.NeedDeps | packages.NeedModule | packages.NeedEmbedPatterns
-	listed, _ := packages.Load(&packages.Config{Context: ctx, Mode: mode, Dir: dir}, importPaths...)
-	for pkg := range packages.Postorder(listed) {
-		m := pkg.Module
-		if isEditable := m != nil && (m.Main || m.Replace != nil && m.Replace.Version == ""); !isEditable {
+	for pkg, isEditable := range load.Dependencies(ctx, dir, importPaths) {
+		if !isEditable {
 			continue
 		}
 		sets = append(sets, fileSet{pkg.Dir, "*.go"})
-		for _, name := range slices.Concat(pkg.OtherFiles, []string{m.GoMod}) {
+		for _, name := range slices.Concat(pkg.OtherFiles, []string{pkg.Module.GoMod}) {
 			sets = append(sets, fileSet{path: name})
 		}
 		for _, pattern := range pkg.EmbedPatterns { // go/packages has joined each to pkg.Dir.
