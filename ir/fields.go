@@ -3,6 +3,7 @@ package ir
 import (
 	"go/types"
 	"reflect"
+	"slices"
 
 	"github.com/rulegen/rulegen/runtime/record"
 )
@@ -35,4 +36,24 @@ func fieldDeclarations(t types.Type) []record.Declaration[types.Type] {
 		}
 	}
 	return declarations
+}
+
+// HasOwnReader reports whether t is a Go type with its own method for reading JSON.
+func HasOwnReader(t types.Type) bool {
+	return RecordFields(t) == nil && (HasMethod(t, "UnmarshalJSON") || HasMethod(t, "UnmarshalText"))
+}
+
+// IsGoService reports whether t has behaviour and no data that JSON could give. That holds for a function, a channel, an
+// interface with methods, and a pointer to a struct that has methods and no exported field of its own or promoted, such as *sql.DB.
+func IsGoService(t types.Type) bool {
+	switch u := t.Underlying().(type) {
+	case *types.Signature, *types.Chan:
+		return true
+	case *types.Interface:
+		return u.NumMethods() > 0
+	case *types.Pointer:
+		isData := func(field record.Field) bool { return !field.Private && !field.Embedded }
+		return KindOf(u.Elem()) == KindStruct && !HasOwnReader(u.Elem()) && types.NewMethodSet(u).Len() > 0 && !slices.ContainsFunc(InputFields(u.Elem()), isData)
+	}
+	return false
 }

@@ -124,7 +124,7 @@ func (r *sheetReader) fromJSON(data record.JSON, column *rows.Column, p place) o
 func readsItself(t types.Type) bool {
 	kind := ir.KindOf(t)
 	isBuiltIn := kind == ir.KindTime || kind == ir.KindDate || kind == ir.KindDecimal || ir.ForeignOf(t) != nil || ir.EnumValues(t) != nil
-	return !isBuiltIn && hasOwnReader(t)
+	return !isBuiltIn && ir.HasOwnReader(t)
 }
 
 // plainValue decodes data as a constant for the type t, which is plain or loose. name is what messages call the value.

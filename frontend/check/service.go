@@ -6,7 +6,6 @@ import (
 
 	"github.com/rulegen/rulegen/frontend/syntax"
 	"github.com/rulegen/rulegen/ir"
-	"github.com/rulegen/rulegen/runtime/record"
 )
 
 // service checks that each name in decl is a rule or rule set that a request can call.
@@ -65,28 +64,17 @@ func (c *checker) checkServable(name *syntax.Name, d *declaration) {
 	}
 }
 
-// findGoService searches the value at path, of type t, for a Go service: something with behaviour and
-// no data that JSON could give. That is a function, a channel, an interface with methods, or a
-// pointer to a struct that has methods and no exported field of its own or promoted, such as *sql.DB. findGoService returns
+// findGoService searches the value at path, of type t, for a part for which [ir.IsGoService] holds. It returns
 // the path and the type of the first one, or a nil type. seen holds the types already searched.
 func (c *checker) findGoService(path string, t types.Type, seen map[types.Type]bool) (string, types.Type) {
-	if t == nil || seen[t] || ir.IsPlain(t) || hasOwnReader(t) {
+	if t == nil || seen[t] || ir.IsPlain(t) || ir.HasOwnReader(t) {
 		return "", nil
 	}
 	seen[t] = true
-	switch u := t.Underlying().(type) {
-	case *types.Signature, *types.Chan:
+	if ir.IsGoService(t) {
 		return path, t
-	case *types.Interface:
-		if u.NumMethods() > 0 {
-			return path, t
-		}
-	case *types.Pointer:
-		isData := func(field record.Field) bool { return !field.Private && !field.Embedded }
-		if ir.KindOf(u.Elem()) == ir.KindStruct && !hasOwnReader(u.Elem()) && types.NewMethodSet(u).Len() > 0 && !slices.ContainsFunc(ir.InputFields(u.Elem()), isData) {
-			return path, t
-		}
-		return c.findGoService(path, u.Elem(), seen)
+	}
+	switch u := t.Underlying().(type) {
 	case interface{ Elem() types.Type }:
 		return c.findGoService(path, u.Elem(), seen)
 	case *types.Struct:
@@ -100,9 +88,4 @@ func (c *checker) findGoService(path string, t types.Type, seen map[types.Type]b
 		}
 	}
 	return "", nil
-}
-
-// hasOwnReader reports whether t is a Go type with its own method for reading JSON.
-func hasOwnReader(t types.Type) bool {
-	return ir.RecordFields(t) == nil && (ir.HasMethod(t, "UnmarshalJSON") || ir.HasMethod(t, "UnmarshalText"))
 }

@@ -96,20 +96,9 @@ func (s *shaper) field(name, key string, t types.Type) field {
 }
 
 // variablesFor returns the names of the package's Go variables that can be passed as a t, if t is a
-// type that a form cannot fill in: a function, an interface with methods, or a pointer to a struct
-// with no exported field.
+// Go service, which a form cannot fill in.
 func (s *shaper) variablesFor(t types.Type) (names []string) {
-	switch u := t.Underlying().(type) {
-	case *types.Signature:
-	case *types.Interface:
-		if u.Empty() {
-			return nil
-		}
-	case *types.Pointer:
-		if ir.KindOf(u.Elem()) != ir.KindStruct || ir.ForeignOf(t) != nil || slices.ContainsFunc(membersOf(s.home, u.Elem()), member.Exported) {
-			return nil
-		}
-	default:
+	if !ir.IsGoService(t) {
 		return nil
 	}
 	for _, name := range s.home.Scope().Names() {
