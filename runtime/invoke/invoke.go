@@ -8,7 +8,6 @@ package invoke
 import (
 	"fmt"
 	"reflect"
-	"runtime/debug"
 
 	"github.com/rulegen/rulegen/runtime/missing"
 	"github.com/rulegen/rulegen/runtime/trace"
@@ -29,21 +28,15 @@ type Input struct {
 
 // A Panic is the error for a panic in Go code that a rule called.
 type Panic struct {
-	Value any    // what was passed to panic
-	Stack []byte // of the goroutine that panicked, as from debug.Stack
+	Value any // what was passed to panic
 }
 
 func (p *Panic) Error() string { return fmt.Sprint("panic in Go code: ", p.Value) }
 
 // Call evaluates a rule on the input. instrumented is a function of the type
 // func(*trace.Recorder, *missing.Facts, *P1, *P2, …) (Result, error), where P1, P2 and so on are the
-// types of the rule's parameters. If the function panics, the error is a [*Panic].
+// types of the rule's parameters.
 func (in Input) Call(instrumented reflect.Value, recorder *trace.Recorder) (result reflect.Value, err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			err = &Panic{value, debug.Stack()}
-		}
-	}()
 	args := append(make([]reflect.Value, 0, 8), reflect.ValueOf(recorder), reflect.ValueOf(in.Missing))
 	results := instrumented.Call(append(args, in.Args...))
 	if !results[1].IsNil() {

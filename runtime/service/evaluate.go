@@ -104,19 +104,18 @@ func (h *Handler) evaluate(rule *endpoint, body []byte, wantsTrace bool, out []b
 
 // call evaluates the rule on input, with the fastest of its functions that is right for the input. recorder may be nil.
 func (e *endpoint) call(input invoke.Input, recorder *trace.Recorder) (result reflect.Value, err error) {
-	function, args := e.Plain, make([]reflect.Value, 0, 8)
 	if input.Missing.Any() {
 		if recorder != nil {
 			recorder.Gaps = input.Missing
 		}
-		function, args = e.Checked, append(append(args, reflect.ValueOf(recorder), reflect.ValueOf(input.Missing)), input.Args...)
-	} else {
-		if recorder != nil {
-			function, args = e.Traced, append(args, reflect.ValueOf(recorder))
-		}
-		for _, pointer := range input.Args {
-			args = append(args, pointer.Elem())
-		}
+		return input.Call(reflect.ValueOf(e.Checked), recorder)
+	}
+	function, args := e.Plain, make([]reflect.Value, 0, 8)
+	if recorder != nil {
+		function, args = e.Traced, append(args, reflect.ValueOf(recorder))
+	}
+	for _, pointer := range input.Args {
+		args = append(args, pointer.Elem())
 	}
 	results := reflect.ValueOf(function).Call(args)
 	err, _ = results[1].Interface().(error)

@@ -57,14 +57,14 @@ func functionOf(instrumented any) Function {
 // call evaluates f on w.input, and reports to w.recorder. The result is valid until w calls again.
 // If the user's Go panics, the error is an [*invoke.Panic].
 func (f *Function) call(w *worker) (result reflect.Value, err error) {
-	if f.direct == nil {
-		return w.input.Call(f.value, &w.recorder)
-	}
 	defer func() {
 		if value := recover(); value != nil {
 			err = &invoke.Panic{Value: value}
 		}
 	}()
+	if f.direct == nil {
+		return w.input.Call(f.value, &w.recorder)
+	}
 	if !w.resultPointer.IsValid() {
 		w.resultPointer = reflect.New(f.value.Type().Out(0))
 	}
