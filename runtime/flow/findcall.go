@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 )
 
 // findCall returns the `call` statement of the current rules after which a restored flow resumes,
@@ -26,7 +25,7 @@ func (m *Machine[S]) findCall(stored storedCall) *Call[S] {
 		}
 		return found
 	}
-	for _, normalize := range []normalizer{withoutSpaces, m.withCurrentNames} {
+	for _, normalize := range []normalizer{WithoutSpaces, m.withCurrentNames} {
 		if found := callsWhere(func(c *Call[S]) bool { return c.isInPlaceOf(stored, normalize) }); len(found) == 1 {
 			return found[0]
 		}
@@ -133,7 +132,7 @@ func entries(context []string, prefix string) (found []string) {
 
 // cutNumber splits "else (call 2 of 3)" into "else " and "2". A call that is not numbered is the first.
 func cutNumber(under string) (rest, number string, numbered bool) {
-	parts := splitSource(under, "(call ")
+	parts := SplitSource(under, "(call ")
 	if len(parts) == 1 {
 		return under, "1", false
 	}
@@ -155,7 +154,7 @@ func (c *Call[S]) widensConditionsOf(stored storedCall, normalize normalizer) bo
 			return normalize(heading) == normalize(storedHeading)
 		}
 		// A case's tests and its guard are compared separately.
-		return slices.EqualFunc(splitSource(condition, " if "), splitSource(storedCondition, " if "), func(now, before string) bool {
+		return slices.EqualFunc(SplitSource(condition, " if "), SplitSource(storedCondition, " if "), func(now, before string) bool {
 			return normalize.containsAll(alternatives(now), alternatives(before))
 		})
 	}
@@ -204,45 +203,15 @@ func areOpposite(a, b string, normalize normalizer) bool {
 	return strings.Count(a+b, "!")%2 == 1 && unmarked(a) == unmarked(b)
 }
 
-func headings(under string) []string { return splitSource(under, " / ") }
+func headings(under string) []string { return SplitSource(under, " / ") }
 
 // alternatives returns the parts of a condition of which one must hold.
 func alternatives(condition string) (parts []string) {
-	for _, test := range splitSource(condition, ",") {
-		parts = append(parts, splitSource(test, " or ")...)
+	for _, test := range SplitSource(condition, ",") {
+		parts = append(parts, SplitSource(test, " or ")...)
 	}
 	return parts
 }
-
-// splitSource splits source at each separator that stands outside quotes and brackets.
-func splitSource(source, separator string) (parts []string) {
-	start, depth := 0, 0
-	for i := 0; i < len(source); {
-		token := firstToken(source[i:])
-		switch {
-		case depth == 0 && strings.HasPrefix(source[i:], separator):
-			parts, token = append(parts, source[start:i]), separator
-			start = i + len(separator)
-		case token == "(" || token == "[" || token == "{":
-			depth++
-		case token == ")" || token == "]" || token == "}":
-			depth--
-		}
-		i += len(token)
-	}
-	return append(parts, source[start:])
-}
-
-// firstToken returns the quoted text, the word, or else the single byte that source starts with.
-func firstToken(source string) string {
-	if quoted, err := strconv.QuotedPrefix(source); err == nil {
-		return quoted
-	}
-	rest := strings.TrimLeftFunc(source, func(c rune) bool { return c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c) })
-	return source[:max(1, len(source)-len(rest))]
-}
-
-func withoutSpaces(source string) string { return strings.ReplaceAll(source, " ", "") }
 
 // withCurrentNames returns source without its spaces, and with each earlier name of a variable or a
 // state replaced by its current name. Names in quoted text are left as they are, except in an f-string.
@@ -264,7 +233,7 @@ func (m *Machine[S]) withCurrentNames(source string) string {
 		}
 		out.WriteString(token)
 	}
-	return withoutSpaces(out.String())
+	return WithoutSpaces(out.String())
 }
 
 func (m *Machine[S]) currentStateName(name string) string {

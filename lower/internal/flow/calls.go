@@ -8,6 +8,7 @@ import (
 
 	"github.com/rulegen/rulegen/hir"
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/runtime/flow"
 )
 
 // A callSite is a `call` statement with its context, whose field after is the method that resumes
@@ -31,7 +32,7 @@ func (l *lowerer) callTable() (table []hir.Expr) {
 		return nil
 	}
 	type key struct{ in, callee, under string }
-	keyOf := func(c callSite) key { return key{c.in, c.Target.Name, withoutSpaces(c.under)} }
+	keyOf := func(c callSite) key { return key{c.in, c.Target.Name, flow.WithoutSpaces(c.under)} }
 	counts, numbers := map[key]int{}, map[*ir.CallState]int{}
 	for _, c := range slices.SortedFunc(slices.Values(l.calls), func(a, b callSite) int { return cmp.Compare(a.Pos.Start, b.Pos.Start) }) {
 		counts[keyOf(c)]++
@@ -44,7 +45,7 @@ func (l *lowerer) callTable() (table []hir.Expr) {
 	}
 	statementsOf := func(c callSite) statements {
 		around := surroundings[c.CallState]
-		return statements{c.in, c.Target.Name, withoutSpaces(strings.Join(around.previous, ";")), around.then}
+		return statements{c.in, c.Target.Name, flow.WithoutSpaces(strings.Join(around.previous, ";")), around.then}
 	}
 	alike, ofCallee := map[statements]int{}, map[key]int{}
 	for _, c := range l.calls {
@@ -82,5 +83,4 @@ func (l *lowerer) callTable() (table []hir.Expr) {
 	return table
 }
 
-func oneLine(source string) string       { return strings.Join(strings.Fields(source), " ") }
-func withoutSpaces(source string) string { return strings.Join(strings.Fields(source), "") }
+func oneLine(source string) string { return strings.Join(strings.Fields(source), " ") }

@@ -3,9 +3,9 @@ package flow
 import (
 	"crypto/sha256"
 	"slices"
-	"strings"
 
 	"github.com/rulegen/rulegen/ir"
+	"github.com/rulegen/rulegen/runtime/flow"
 )
 
 // surroundings describe the source around a `call`, by which a stored flow recognizes the call after
@@ -22,7 +22,7 @@ type digest [sha256.Size]byte
 
 // prepend returns the digest of a statement followed by the statements of d.
 func (d digest) prepend(source string) digest {
-	return sha256.Sum256(append(d[:], withoutSpaces(source)...))
+	return sha256.Sum256(append(d[:], flow.WithoutSpaces(source)...))
 }
 
 type surroundingsByCall map[*ir.CallState]surroundings
@@ -141,7 +141,4 @@ func (all surroundingsByCall) addBranches(cases []*ir.Case, fallback []ir.Stmt, 
 }
 
 // testsOf returns a case without its guard: `says "pay"` for `case says "pay" if n < 3`.
-func testsOf(c *ir.Case) string {
-	tests, _, _ := strings.Cut(oneLine(c.Text), " if ")
-	return tests
-}
+func testsOf(c *ir.Case) string { return flow.SplitSource(oneLine(c.Text), " if ")[0] }
