@@ -13,7 +13,10 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 )
 
-var update = flag.Bool("update", false, "rewrite the files that scripts compare with")
+var (
+	update = flag.Bool("update", false, "rewrite the files that scripts compare with")
+	long   = flag.Bool("long", false, "also run the scripts that start with [!long] skip")
+)
 
 func TestMain(m *testing.M) { testscript.Main(m, map[string]func(){"rulegen": main}) }
 
@@ -28,6 +31,12 @@ func TestScripts(t *testing.T) {
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, "GOCACHE="+strings.TrimSpace(string(cache)), "GOPATH="+env.WorkDir+"/.gopath", "GOPROXY=off", "GOTOOLCHAIN=local")
 			return nil
+		},
+		Condition: func(name string) (bool, error) {
+			if name != "long" {
+				return false, errors.New("unknown condition " + name)
+			}
+			return *long, nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"status": expectStatus, "crlf": convertToCRLF, "age": ageFiles, "untouched": expectUntouched, "await": awaitFile,

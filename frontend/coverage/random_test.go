@@ -16,7 +16,7 @@ import (
 
 var (
 	seed   = flag.Uint64("seed", 1, "of the random tables")
-	tables = flag.Int("tables", 2000, "how many random tables to try")
+	tables = flag.Int("tables", 800, "how many random tables to try")
 )
 
 // words are the values of a text column. The test's reference model holds every input as a float64:

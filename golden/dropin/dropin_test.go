@@ -120,7 +120,7 @@ func TestFollowsItsImporters(t *testing.T) {
 
 // A package with rules is type-checked before the drop-in of a module that it imports is on disk.
 func TestInAWorkspace(t *testing.T) {
-	t.Setenv("GOFLAGS", "-buildvcs=false -trimpath")
+	t.Setenv("GOFLAGS", "-buildvcs=false -modcacherw")
 	m := harness.New(t, map[string]string{
 		"go.work":         "go 1.24\n\nuse .\nuse ./app\n",
 		"user/user.go":    user + "\nfunc IsWord(s string) bool { return Word.MatchString(s) }\n",

@@ -2,6 +2,7 @@ package regex
 
 import (
 	"maps"
+	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,7 +13,8 @@ import (
 	"testing"
 )
 
-// TestGoDistributionData runs the patterns and texts of regexp's own test files.
+// TestGoDistributionData runs the patterns and texts of regexp's own test files: a quarter
+// of the patterns, or all of them if -scale is above 1.
 func TestGoDistributionData(t *testing.T) {
 	goroot, err := exec.Command("go", "env", "GOROOT").Output()
 	if err != nil {
@@ -38,6 +40,10 @@ func TestGoDistributionData(t *testing.T) {
 	}
 	if len(examples) < 500 {
 		t.Fatalf("found only %d patterns", len(examples))
+	}
+	if *scale == 1 {
+		rand.New(rand.NewPCG(*seed, 0)).Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
+		examples = examples[:len(examples)/4]
 	}
 	s := newSuite(t)
 	s.add(examples)

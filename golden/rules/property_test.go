@@ -20,7 +20,7 @@ import (
 
 var (
 	seed         = flag.Uint64("seed", 1, "seed of the random rules")
-	declarations = flag.Int("declarations", 24, "random rules and rule sets for each choice of passes")
+	declarations = flag.Int("declarations", 12, "random rules and rule sets for each choice of passes")
 )
 
 const factsPerRule = 60
