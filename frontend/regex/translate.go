@@ -39,11 +39,10 @@ type piece struct {
 	standsIn *pattern.Node // the Look or Atomic node which that group stands for, if any
 }
 
-// flags holds the flags on which the translation depends. Of these, regexp/syntax knows only U.
+// flags holds the flags that regexp/syntax does not know.
 type flags struct {
-	spacing  bool // x
-	unicode  bool // u
-	ungreedy bool // U
+	spacing bool // x
+	unicode bool // u
 }
 
 // openGroup is a group whose ) is still to come.
@@ -219,9 +218,6 @@ func (t *translation) repetition(start int, operator string) *Error {
 	} else if t.accept("+") {
 		opening := piece{text: "(", offset: t.pieces[t.operand].offset, captures: true, standsIn: openers["(?>"]}
 		t.pieces = slices.Insert(t.pieces, t.operand, opening)
-		if t.flags.ungreedy {
-			operator += "?" // a possessive repeat is always greedy, and U swaps * with *?
-		}
 		operator += ")"
 	}
 	t.repeated = t.source[start:t.at]
@@ -251,7 +247,7 @@ func (t *translation) openGroup(start int, opener string) {
 	}
 }
 
-// setFlags applies the flags of an opener such as (?ix-u: and returns it without x and u.
+// setFlags applies the flags x and u of an opener such as (?ix-u: and returns it without them.
 func (t *translation) setFlags(opener string) string {
 	on := true
 	rest := strings.Map(func(flag rune) rune {
@@ -260,9 +256,6 @@ func (t *translation) setFlags(opener string) string {
 			t.flags.spacing = on
 		case 'u':
 			t.flags.unicode = on
-		case 'U':
-			t.flags.ungreedy = on
-			return flag
 		default:
 			on = on && flag != '-'
 			return flag
